@@ -1,0 +1,143 @@
+//! Sets of cases as bits, in blocks the width of the widest vector register.
+
+use std::array::from_fn;
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use crate::Case;
+
+pub(crate) const BLOCK_WORDS: usize = 8;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(align(64))]
+pub(crate) struct Block(pub [u64; BLOCK_WORDS]);
+
+impl Block {
+    #[inline(always)]
+    pub fn filled(on: bool) -> Self {
+        Self([u64::from(on).wrapping_neg(); BLOCK_WORDS])
+    }
+}
+
+macro_rules! lanewise {
+    ($($trait:ident $method:ident),*) => {$(
+        impl $trait for Block {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(from_fn(|lane| self.0[lane].$method(other.0[lane])))
+            }
+        }
+    )*};
+}
+lanewise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+
+impl Not for Block {
+    type Output = Self;
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(self.0.map(|word| !word))
+    }
+}
+
+/// The number of bits set in a run of blocks.
+#[inline(always)]
+pub(crate) fn ones(blocks: impl Iterator<Item = Block>) -> u32 {
+    let mut lanes = [0u64; BLOCK_WORDS];
+    for block in blocks {
+        lanes = from_fn(|lane| lanes[lane] + u64::from(block.0[lane].count_ones()));
+    }
+    lanes.iter().sum::<u64>() as u32
+}
+
+/// The positions of a word's set bits, lowest first.
+#[inline(always)]
+pub(crate) fn bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        bit
+    })
+}
+
+/// One bit for each of 64 lanes that passes a test.
+#[inline(always)]
+pub(crate) fn mask<T: Copy>(lanes: &[T; 64], test: impl Fn(T) -> bool) -> u64 {
+    let mut flags = [0u8; 64];
+    for (flag, &lane) in flags.iter_mut().zip(lanes) {
+        *flag = u8::from(test(lane));
+    }
+    // The product gathers the low bits of eight bytes into its top byte.
+    let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().rev().fold(0, |all, eight| all << 8 | gather(eight))
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Cases(pub Vec<Block>);
+
+impl Cases {
+    pub fn none(of: usize) -> Self {
+        Self(vec![Block::default(); of.div_ceil(64 * BLOCK_WORDS)])
+    }
+
+    pub fn all(of: usize) -> Self {
+        let mut all = Self::none(of);
+        (0..of).for_each(|case| all.insert(case));
+        all
+    }
+
+    #[inline(always)]
+    pub fn word(&self, index: usize) -> u64 {
+        self.0[index / BLOCK_WORDS].0[index % BLOCK_WORDS]
+    }
+
+    fn word_of(&mut self, case: Case) -> &mut u64 {
+        &mut self.0[case / 64 / BLOCK_WORDS].0[case / 64 % BLOCK_WORDS]
+    }
+
+    pub fn contains(&self, case: Case) -> bool {
+        self.word(case / 64) >> (case % 64) & 1 == 1
+    }
+
+    pub fn insert(&mut self, case: Case) {
+        *self.word_of(case) |= 1 << (case % 64);
+    }
+
+    pub fn remove(&mut self, case: Case) {
+        *self.word_of(case) &= !(1 << (case % 64));
+    }
+
+    pub fn clear(&mut self) {
+        self.0.fill(Block::default());
+    }
+
+    pub fn copy_from(&mut self, other: &Self) {
+        self.0.copy_from_slice(&other.0);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Case> {
+        let words = self.0.iter().flat_map(|block| block.0).enumerate();
+        words.flat_map(|(index, word)| bits(word).map(move |bit| index * 64 + bit))
+    }
+}
+
+vectorised! {
+    pub(crate) fn count(set: &Cases) -> u32 {
+        ones(set.0.iter().copied())
+    }
+}
+
+vectorised! {
+    pub(crate) fn intersect(set: &mut Cases, other: &Cases) {
+        for (block, &other) in set.0.iter_mut().zip(&other.0) {
+            *block = *block & other;
+        }
+    }
+}
+
+vectorised! {
+    pub(crate) fn unite(set: &mut Cases, other: &Cases) {
+        for (block, &other) in set.0.iter_mut().zip(&other.0) {
+            *block = *block | other;
+        }
+    }
+}
