@@ -1,0 +1,200 @@
+//! Parquet and Arrow. Dictionary codes are handed on as they are, so a repeated text is read once.
+
+use std::fs::File;
+use std::io::Cursor;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Float32Type, Float64Type, Int32Type, Int64Type, TimestampMillisecondType};
+use arrow_array::{Array, ArrayRef, RecordBatch, StringArray};
+use arrow_cast::cast;
+use arrow_ipc::reader::{FileReader, StreamReader};
+use arrow_schema::{ArrowError, DataType, Field, Schema, TimeUnit};
+use bytes::Bytes;
+use parquet::arrow::ProjectionMask;
+use parquet::arrow::arrow_reader::{
+    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder,
+};
+use parquet::basic::Encoding;
+use parquet::file::metadata::ColumnChunkMetaData;
+
+use crate::batch::Span;
+use crate::rows::BATCH_ROWS;
+use crate::time::NO_TIME;
+use crate::{Column, Error, Result, Source};
+
+pub(crate) fn read_ipc(source: &Source) -> Result<Source> {
+    let bytes = Cursor::new(source.read_all()?);
+    match bytes.get_ref().starts_with(b"ARROW1") {
+        true => Source::arrow(&source.name, FileReader::try_new(bytes, None).map_err(Error::unreadable)?),
+        false => Source::arrow(&source.name, StreamReader::try_new(bytes, None).map_err(Error::unreadable)?),
+    }
+}
+
+pub(crate) fn column_names(schema: &Schema) -> Vec<String> {
+    schema.fields().iter().map(|field| field.name().clone()).collect()
+}
+
+pub(crate) struct Parquet {
+    /// The whole file, if it cannot be read in place.
+    bytes: Option<Bytes>,
+    pub metadata: ArrowReaderMetadata,
+}
+
+impl Parquet {
+    pub fn open(source: &Source) -> Result<Self> {
+        // A writer's Arrow types only say how it held the same values in memory.
+        let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
+        let (bytes, metadata) = match source.file().filter(|_| matches!(source.compression(), Ok(None))) {
+            Some(path) => (None, ArrowReaderMetadata::load(&File::open(path)?, options)),
+            None => source.read_all().map(|bytes| (Some(bytes.clone()), ArrowReaderMetadata::load(&bytes, options)))?,
+        };
+        Ok(Self { bytes, metadata: metadata.map_err(Error::unreadable)? })
+    }
+
+    /// Reads the needed columns of one row group.
+    pub fn read(&self, source: &Source, group: usize, needed: &[bool]) -> Result<ParquetRecordBatchReader> {
+        let file = self.metadata.metadata();
+        let coded = |field: &Arc<Field>| {
+            let chunk = file
+                .row_group(group)
+                .columns()
+                .iter()
+                .find(|chunk| chunk.column_path().parts() == [field.name().as_str()]);
+            match field.data_type() == &DataType::Utf8 && chunk.is_some_and(is_all_dictionary) {
+                true => Field::clone(field).with_data_type(dictionary_type()),
+                false => Field::clone(field),
+            }
+        };
+        let schema = Schema::new(self.metadata.schema().fields().iter().map(coded).collect::<Vec<_>>());
+        let options = ArrowReaderOptions::new().with_schema(Arc::new(schema));
+        let metadata = ArrowReaderMetadata::try_new(file.clone(), options).map_err(Error::unreadable)?;
+        let columns =
+            ProjectionMask::roots(metadata.parquet_schema(), (0..needed.len()).filter(|&column| needed[column]));
+        fn build<T: parquet::file::reader::ChunkReader + 'static>(
+            input: T,
+            metadata: ArrowReaderMetadata,
+            group: usize,
+            columns: ProjectionMask,
+        ) -> Result<ParquetRecordBatchReader> {
+            let builder =
+                ParquetRecordBatchReaderBuilder::new_with_metadata(input, metadata).with_row_groups(vec![group]);
+            builder.with_projection(columns).with_batch_size(BATCH_ROWS).build().map_err(Error::unreadable)
+        }
+        match source.file().filter(|_| self.bytes.is_none()) {
+            Some(path) => build(File::open(path)?, metadata, group, columns),
+            None => build(self.bytes.clone().unwrap_or_default(), metadata, group, columns),
+        }
+    }
+}
+
+fn dictionary_type() -> DataType {
+    DataType::Dictionary(Box::new(DataType::Int32), Box::new(DataType::Utf8))
+}
+
+/// Asking for codes where a writer gave up on its dictionary would have the reader build one.
+fn is_all_dictionary(chunk: &ColumnChunkMetaData) -> bool {
+    let coded = [Encoding::RLE_DICTIONARY, Encoding::PLAIN_DICTIONARY];
+    match chunk.page_encoding_stats_mask() {
+        Some(pages) => coded.into_iter().any(|encoding| pages.is_only(encoding)),
+        None => chunk.encodings().any(|encoding| coded.contains(&encoding)),
+    }
+}
+
+/// Whole numbers below this, such as cycles, are their own dictionary codes.
+const SMALL: i64 = 1 << 10;
+static SMALL_NUMBERS: LazyLock<ArrayRef> =
+    LazyLock::new(|| Arc::new(StringArray::from_iter_values((0..SMALL).map(|number| number.to_string()))));
+static DICTIONARIES: AtomicU64 = AtomicU64::new(0);
+
+/// One Arrow column in the shape of a [`Column`].
+#[derive(Default)]
+pub(crate) struct Decoded {
+    texts: Option<StringArray>,
+    spans: Vec<Span>,
+    codes: Vec<u32>,
+    /// The dictionary that `spans` describe, and its number.
+    dictionary: Option<(ArrayRef, u64)>,
+    instants: Option<Vec<i64>>,
+}
+
+impl Decoded {
+    pub fn set(&mut self, array: &ArrayRef, as_time: bool) -> std::result::Result<(), ArrowError> {
+        self.instants = None;
+        self.codes.clear();
+        if as_time && matches!(array.data_type(), DataType::Timestamp(..)) {
+            let times = cast(array, &DataType::Timestamp(TimeUnit::Millisecond, Some("+00:00".into())))?;
+            let times = times.as_primitive::<TimestampMillisecondType>().iter();
+            self.instants = Some(times.map(|time| time.unwrap_or(NO_TIME)).collect());
+            return Ok(());
+        }
+        let entries = if let Some(dictionary) = array.as_any_dictionary_opt() {
+            let keys = cast(dictionary.keys(), &DataType::Int32)?;
+            self.codes.extend(keys.as_primitive::<Int32Type>().values().iter().map(|&key| key as u32));
+            dictionary.values().clone()
+        } else if let Some(numbers) = small_numbers(array) {
+            self.codes.extend(numbers.as_primitive::<Int64Type>().values().iter().map(|&number| number as u32));
+            SMALL_NUMBERS.clone()
+        } else {
+            self.dictionary = None;
+            return self.set_texts(array);
+        };
+        if let Some(nulls) = array.nulls() {
+            (!nulls.inner()).set_indices().for_each(|row| self.codes[row] = entries.len() as u32);
+        }
+        if !self.dictionary.as_ref().is_some_and(|(known, _)| known.to_data().ptr_eq(&entries.to_data())) {
+            self.set_texts(&entries)?;
+            self.spans.push(Span::default());
+            self.dictionary = Some((entries, DICTIONARIES.fetch_add(1, Relaxed)));
+        }
+        Ok(())
+    }
+
+    fn set_texts(&mut self, array: &ArrayRef) -> std::result::Result<(), ArrowError> {
+        // A data frame holds whole numbers as floats once one is missing: 7.0 there is the id 7.
+        fn plain<T: ToString>(values: impl Iterator<Item = Option<T>>) -> StringArray {
+            values.map(|value| value.map(|value| value.to_string()).filter(|text| text != "NaN")).collect()
+        }
+        let texts = match array.data_type() {
+            DataType::Float64 => plain(array.as_primitive::<Float64Type>().iter()),
+            DataType::Float32 => plain(array.as_primitive::<Float32Type>().iter()),
+            _ => match cast(array, &DataType::Utf8)?.as_string_opt() {
+                Some(texts) => texts.clone(),
+                None => return Err(ArrowError::CastError(format!("{} cannot be read as text", array.data_type()))),
+            },
+        };
+        let (bytes, offsets) = (texts.value_data(), texts.value_offsets().windows(2));
+        self.spans.clear();
+        self.spans.extend(offsets.map(|bounds| Span::trimmed(bytes, bounds[0] as usize, bounds[1] as usize)));
+        if let Some(nulls) = texts.nulls() {
+            (!nulls.inner()).set_indices().for_each(|row| self.spans[row] = Span::default());
+        }
+        self.texts = Some(texts);
+        Ok(())
+    }
+
+    pub fn column(&self) -> Column<'_> {
+        match (&self.instants, &self.texts) {
+            (None, Some(texts)) => {
+                let dictionary = self.dictionary.as_ref().map(|(_, number)| (self.codes.as_slice(), *number));
+                Column { bytes: texts.value_data(), spans: &self.spans, dictionary, instants: None }
+            }
+            (instants, _) => Column { instants: instants.as_deref(), ..Column::default() },
+        }
+    }
+}
+
+fn small_numbers(array: &ArrayRef) -> Option<ArrayRef> {
+    let numbers = array.data_type().is_integer().then(|| cast(array, &DataType::Int64).ok()).flatten()?;
+    let all_bits = numbers.as_primitive::<Int64Type>().values().iter().fold(0, |bits, number| bits | number);
+    ((0..SMALL).contains(&all_bits) && numbers.null_count() == array.null_count()).then_some(numbers)
+}
+
+/// Batches cut to a size that fits a core's cache.
+pub(crate) fn slices(batches: &[RecordBatch]) -> impl Iterator<Item = RecordBatch> + Send {
+    batches.iter().flat_map(|batch| {
+        let rows = batch.num_rows();
+        (0..rows).step_by(BATCH_ROWS).map(move |start| batch.slice(start, BATCH_ROWS.min(rows - start)))
+    })
+}

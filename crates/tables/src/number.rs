@@ -1,0 +1,150 @@
+//! Numbers as people write them: `1,234.5`, `1.234,5`, `1 234`, `$179`, `8GB`, `1.37 kg`.
+//! The decimal mark is settled for a whole column, never cell by cell.
+
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Decimal {
+    Point,
+    Comma,
+}
+
+/// Whether a cell of a numeric column means "missing".
+pub fn is_missing(cell: &str) -> bool {
+    const WORDS: [&str; 13] = ["", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "\\n", "-", "–", "—", "?"];
+    cell.len() <= 4 && WORDS.iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
+
+/// A cell read with each decimal mark.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Readings<'a> {
+    point: Option<f64>,
+    comma: Option<f64>,
+    unit: &'a str,
+}
+
+fn is_currency(text: &str) -> bool {
+    let sign = text.trim_start_matches(|letter: char| letter.is_ascii_uppercase());
+    ["$", "€", "£", "¥", "₹", "₩", "₽"].contains(&sign)
+        || ["USD", "EUR", "GBP", "CHF", "JPY", "INR", "Rs"].contains(&text)
+}
+
+fn with_mark(digits: &str, mark: char) -> Option<f64> {
+    let (whole, fraction) = digits.split_once(mark).unwrap_or((digits, ""));
+    let groups: Vec<&str> = whole.split(|character: char| !character.is_ascii_digit()).collect();
+    let is_grouped = match groups.as_slice() {
+        [_] => true,
+        // Groups of two come before the last in India.
+        [first, middle @ .., last] => {
+            (1..=3).contains(&first.len())
+                && !first.starts_with('0')
+                && last.len() == 3
+                && [2, 3].iter().any(|&size| first.len() <= size && middle.iter().all(|group| group.len() == size))
+        }
+        [] => false,
+    };
+    let is_fraction = fraction.bytes().all(|byte| byte.is_ascii_digit());
+    (is_grouped && is_fraction).then(|| format!("0{}.{fraction}0", groups.concat()).parse().ok()).flatten()
+}
+
+fn read(cell: &str) -> Option<Readings<'_>> {
+    let plain = |text: &str| text.parse::<f64>().ok().filter(|number| number.is_finite());
+    if let Some(number) = plain(cell) {
+        let could_be_grouped = cell.rsplit_once('.').is_some_and(|(_, last)| last.len() == 3);
+        let grouped = || Some(with_mark(cell.trim_start_matches(['-', '+']), ',')?.copysign(number));
+        let comma = if could_be_grouped { grouped() } else { Some(number).filter(|_| !cell.contains('.')) };
+        return Some(Readings { point: Some(number), comma, unit: "" });
+    } else if let Some(number) = plain(&cell.replacen(',', ".", 1)).filter(|_| cell.contains(['e', 'E'])) {
+        return Some(Readings { point: None, comma: Some(number), unit: "" });
+    }
+    let first = cell.find(|character: char| character.is_ascii_digit())?;
+    let first = first - usize::from(cell[..first].ends_with(['.', ',']));
+    let last = cell.rfind(|character: char| character.is_ascii_digit())?;
+    let (before, digits, after) = (&cell[..first], &cell[first..=last], cell[last + 1..].trim());
+    let is_accounting = before.starts_with('(') && after.ends_with(')');
+    let after = if is_accounting { after.trim_end_matches(')').trim() } else { after };
+    let sign = if is_accounting || before.contains(['-', '−']) { -1.0 } else { 1.0 };
+    let before = before.trim_matches(|character: char| character.is_whitespace() || "(+-−".contains(character));
+    let is_unit = |text: &str| text.chars().count() <= 10 && !text.contains([' ', '-', '+', ')', ',']);
+    let unit = match (before, after) {
+        ("", unit) if is_unit(unit) => unit,
+        (unit, "") if is_currency(unit) => unit,
+        _ => return None,
+    };
+    if !digits.chars().all(|character| character.is_ascii_digit() || ".,'’ \u{a0}\u{202f}".contains(character)) {
+        return None;
+    }
+    let [point, comma] = ['.', ','].map(|mark| with_mark(digits, mark).map(|number| sign * number));
+    (point.is_some() || comma.is_some()).then_some(Readings { point, comma, unit })
+}
+
+/// The distinct texts of a column, read as numbers where they can be.
+#[derive(Clone, Debug)]
+pub struct Numbers<'a> {
+    texts: Vec<(&'a str, Option<Readings<'a>>)>,
+    /// The unit that most cells have. A cell with another is not a number.
+    pub unit: Option<&'a str>,
+}
+
+impl<'a> Numbers<'a> {
+    /// Takes each distinct text with the number of cells that hold it.
+    pub fn new(texts: impl Iterator<Item = (&'a str, usize)>) -> Self {
+        let mut units = BTreeMap::new();
+        let mut count_unit = |(text, cells): (&'a str, usize)| {
+            let readings = read(text);
+            if let Some(Readings { unit, .. }) = readings.filter(|readings| !readings.unit.is_empty()) {
+                *units.entry(unit).or_insert(0) += cells;
+            }
+            (text, readings)
+        };
+        let mut texts: Vec<_> = texts.map(&mut count_unit).collect();
+        let unit = units.into_iter().max_by_key(|&(_, cells)| cells).map(|(unit, _)| unit);
+        for (_, readings) in &mut texts {
+            *readings = readings
+                .filter(|own| own.unit.is_empty() || unit.is_some_and(|unit| unit.eq_ignore_ascii_case(own.unit)));
+        }
+        Self { texts, unit }
+    }
+
+    /// Whether the text at this position is a number with either mark.
+    pub fn is_number(&self, position: usize) -> bool {
+        self.texts[position].1.is_some()
+    }
+
+    /// The mark that the column's own cells call for, if any does.
+    pub fn own_decimal(&self) -> Option<Decimal> {
+        let vote = |readings: Readings| i64::from(readings.point.is_some()) - i64::from(readings.comma.is_some());
+        let votes: Vec<i64> = self.texts.iter().filter_map(|(_, readings)| readings.map(vote)).collect();
+        let winner = if votes.iter().sum::<i64>() >= 0 { Decimal::Point } else { Decimal::Comma };
+        votes.iter().any(|&vote| vote != 0).then_some(winner)
+    }
+
+    /// Each text's value. Where the column does not settle the mark, `otherwise` does; without that, a text
+    /// with two readings is the error.
+    pub fn values(&self, otherwise: Option<Decimal>) -> Result<Vec<Option<f64>>, &'a str> {
+        let decimal = self.own_decimal().or(otherwise);
+        let value = |&(text, readings): &(&'a str, Option<Readings>)| match (readings, decimal) {
+            (None, _) => Ok(None),
+            (Some(readings), Some(Decimal::Comma)) => Ok(readings.comma),
+            (Some(readings), None) if readings.point != readings.comma => Err(text),
+            (Some(readings), _) => Ok(readings.point),
+        };
+        self.texts.iter().map(value).collect()
+    }
+}
+
+impl crate::Tables {
+    /// The decimal mark that the files' formats imply. Semicolons and tabs go with either.
+    pub fn implied_decimal(&self) -> Option<Decimal> {
+        self.each().iter().all(|table| matches!(table.delimiter(), None | Some(b','))).then_some(Decimal::Point)
+    }
+}
+
+/// The problem with a number that has two readings.
+pub fn ambiguous(column: &str, text: &str) -> crate::Problem {
+    crate::Problem::new(format!(
+        "in column `{column}`, the mark in `{text}` could be a decimal mark or group thousands"
+    ))
+    .remedy("Say which mark is decimal: --decimal point or --decimal comma.")
+}

@@ -1,0 +1,42 @@
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use crate::{Error, Result};
+
+/// Lets another thread follow a long job, and stop it.
+#[derive(Debug, Default)]
+pub struct Watch {
+    cancelled: AtomicBool,
+    done: AtomicU64,
+    stage: Mutex<(&'static str, u64)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    pub stage: &'static str,
+    pub done: u64,
+    /// 0 if it is not known.
+    pub total: u64,
+}
+
+impl Watch {
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    pub fn begin(&self, stage: &'static str, total: u64) {
+        *self.stage.lock().unwrap() = (stage, total);
+        self.done.store(0, Relaxed);
+    }
+
+    /// Counts work done, and fails once the job is cancelled.
+    pub fn advance(&self, by: u64) -> Result<()> {
+        self.done.fetch_add(by, Relaxed);
+        if self.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    pub fn progress(&self) -> Progress {
+        let (stage, total) = *self.stage.lock().unwrap();
+        Progress { stage, done: self.done.load(Relaxed), total }
+    }
+}
