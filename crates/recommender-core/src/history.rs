@@ -36,6 +36,13 @@ impl History {
         *owner = owner.filter(|&owner| owner == user);
     }
 
+    /// Numbers that differ if the sessions do.
+    pub fn digest(&self) -> impl Iterator<Item = u64> {
+        let sessions =
+            self.accepted.iter().flat_map(|(&case, sessions)| sessions.iter().map(move |session| (case, session)));
+        sessions.flat_map(|(case, (units, user))| [case as u64, user.unwrap_or(0)].into_iter().chain(units.0))
+    }
+
     pub(crate) fn cases(&self) -> impl Iterator<Item = Case> {
         self.accepted.keys().copied()
     }

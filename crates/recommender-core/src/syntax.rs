@@ -59,6 +59,10 @@ impl Syntax {
         }
     }
 
+    pub fn separator(&self) -> &str {
+        &self.separator
+    }
+
     pub fn parse(&self, text: &str) -> Result<Vec<Part>, SyntaxError> {
         let mut parts = Vec::new();
         let meaning = |text: &str| match self.words.is_empty() {
@@ -163,4 +167,23 @@ pub fn write<'a>(parts: impl IntoIterator<Item = (&'a str, Operator, Option<&'a 
 /// Writes parsed parts in the default syntax.
 pub fn write_parts(parts: &[Part]) -> String {
     write(parts.iter().map(|part| (part.feature.as_str(), part.operator, part.value.as_deref())))
+}
+
+/// The text of a part that a log gives in three cells. Its operator may be a word, such as `less`.
+pub fn compose(feature: &str, operator: &str, value: &str) -> String {
+    let symbol = match operator.to_lowercase().as_str() {
+        "less" | "lower" | "lt" | "down" | "decrease" => "<",
+        "more" | "higher" | "greater" | "gt" | "up" | "increase" => ">",
+        "same" | "equal" | "eq" => "=",
+        "different" | "not" | "ne" | "neq" => "!=",
+        _ => operator,
+    };
+    let mut text = String::new();
+    for (cell, after) in [(feature, symbol), (value, "")] {
+        if !cell.is_empty() {
+            push_quoted(&mut text, cell);
+        }
+        text.push_str(after);
+    }
+    text
 }

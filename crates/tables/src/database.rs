@@ -13,7 +13,7 @@ pub(crate) fn read(source: &Source) -> Result<(Vec<String>, Pages)> {
     let snapshot = || -> rusqlite::Result<_> {
         let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
         let mut statement = connection.prepare("SELECT * FROM log")?;
-        let names: Vec<String> = statement.column_names().iter().map(|&name| name.into()).collect();
+        let names: Vec<String> = statement.column_names().map(String::from).collect();
         let (mut pages, mut rows, mut line) = (Pages::default(), statement.query([])?, 0);
         while let Some(row) = rows.next()? {
             let page = pages.current(names.len());

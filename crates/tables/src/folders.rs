@@ -7,7 +7,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::{Error, Problem, Result, Source};
 
-/// The list of files in a report folder. A folder that has one holds no logs.
+/// The list of files in a report folder. They are not logs.
 pub const MANIFEST: &str = ".critlab-files";
 
 /// The endings of files that stand beside logs and are not logs.
@@ -38,9 +38,11 @@ pub fn expand_folders(paths: &[PathBuf], besides: &[&Path]) -> Result<(Vec<Sourc
             continue;
         }
         let before = files.len();
+        let report = std::fs::read_to_string(path.join(MANIFEST)).unwrap_or_default();
+        let written: HashSet<PathBuf> = report.lines().map(|file| path.join(file)).collect();
         let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(|entry| {
             let is_other_input = entry.path().canonicalize().is_ok_and(|real| besides.contains(&real));
-            let skip = entry.depth() > 0 && (is_other_input || is_passed_over(entry));
+            let skip = entry.depth() > 0 && (is_other_input || written.contains(entry.path()) || is_passed_over(entry));
             passed_over.extend(skip.then(|| entry.path().display().to_string()));
             !skip
         });

@@ -29,6 +29,7 @@ pub struct OutputFormat(Layout, Compression);
 impl OutputFormat {
     pub const CSV: Self = Self(Layout::Delimited(b','), Compression::None);
     pub const PARQUET: Self = Self(Layout::Parquet, Compression::None);
+    pub const ARROW: Self = Self(Layout::Arrow, Compression::None);
 
     /// The format that a file's name asks for. Standard output, `-`, takes CSV.
     pub fn of(path: &Path) -> crate::Result<Self> {

@@ -21,7 +21,7 @@ impl Default for Texts {
 
 impl Texts {
     #[inline]
-    fn bytes(&self, number: u32) -> &[u8] {
+    pub fn bytes(&self, number: u32) -> &[u8] {
         &self.joined.as_bytes()[self.bounds[number as usize]..self.bounds[number as usize + 1]]
     }
 

@@ -24,6 +24,10 @@ impl Watch {
         self.cancelled.store(true, Relaxed);
     }
 
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed)
+    }
+
     pub fn begin(&self, stage: &'static str, total: u64) {
         *self.stage.lock().unwrap() = (stage, total);
         self.done.store(0, Relaxed);
@@ -31,8 +35,10 @@ impl Watch {
 
     /// Counts work done, and fails once the job is cancelled.
     pub fn advance(&self, by: u64) -> Result<()> {
-        self.done.fetch_add(by, Relaxed);
-        if self.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+        if by > 0 {
+            self.done.fetch_add(by, Relaxed);
+        }
+        if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
 
     pub fn progress(&self) -> Progress {

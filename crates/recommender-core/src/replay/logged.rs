@@ -1,4 +1,6 @@
 use crate::syntax::Part;
+use crate::task::Task;
+use crate::user::ArtificialUser;
 use crate::{Case, Catalogue, Constraint, Critique, Kind, Operator, Session};
 
 /// A logged critique whose features have been found in the catalogue.
@@ -115,6 +117,12 @@ impl LoggedSession<'_> {
     /// The accepted item, since people settle for close enough; else the target.
     pub fn goal(&self) -> Option<Case> {
         self.cycles.last().filter(|_| self.is_accepted()).and_then(|last| last.item).or(self.target)
+    }
+
+    /// What `user` must do to play the session again. One who settles for close enough aims at the
+    /// logged target, where there is one: aiming at the accepted item would settle twice.
+    pub fn task(&self, user: &ArtificialUser) -> Option<Task> {
+        Some(Task::new(self.start()?, self.target.filter(|_| user.close_enough.is_some()).or(self.goal())?))
     }
 
     /// Adds this session's departures to `untidy`. The strategy of `session` does not matter.

@@ -1,0 +1,169 @@
+//! The summaries of a log's sessions, or of some of its users' sessions, ready to be merged and analysed.
+
+use std::collections::BTreeMap;
+
+use critlab_recommender_core::syntax::Syntax;
+use critlab_tables::{Result, Texts};
+use rayon::prelude::*;
+
+use super::marks::{Marks, Tails};
+use super::select::Selector;
+use super::store::{Key, Shard};
+use super::usage::UsageCounter;
+use super::{Accounting, Action, CleanLog, Fate, Intake, Log, Step, Usage};
+
+pub struct Gathered {
+    pub intake: Intake,
+    pub(crate) shards: Vec<Shard>,
+    pub(crate) attributes: Vec<String>,
+    pub(crate) usage: BTreeMap<String, Usage>,
+    /// The cycle that the marks start from.
+    pub(crate) first_cycle: u16,
+}
+
+/// The same in a form that can travel between machines.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub struct Portable {
+    intake: Intake,
+    attributes: Vec<String>,
+    usage: BTreeMap<String, Usage>,
+    first_cycle: u16,
+    /// A session's user, id and group, then its attributes; its marks; and its tail, if it has one.
+    sessions: Vec<(Vec<String>, Marks, Tails)>,
+}
+
+impl Gathered {
+    pub(crate) fn new(intake: Intake, attributes: Vec<String>) -> Self {
+        Self { intake, shards: Shard::all(attributes.len()), attributes, usage: BTreeMap::new(), first_cycle: 1 }
+    }
+
+    /// Adds a session that is kept, and returns its marks and their tails.
+    fn add<'v>(&mut self, key: Key, group: &str, values: impl Iterator<Item = &'v str>) -> (&mut Marks, &mut Tails) {
+        let shard = &mut self.shards[key.place().0];
+        let row = shard.add(key);
+        values.enumerate().for_each(|(slot, text)| _ = shard.names.offer(row, slot, text.as_bytes(), 0));
+        shard.groups.push(shard.names.values.intern(group.as_bytes()));
+        (&mut shard.marks[row], &mut shard.tails)
+    }
+
+    /// Adds a session that is kept, from the step and time of each of its cycles.
+    pub(crate) fn add_session<'v>(
+        &mut self,
+        [user, id, group]: [&str; 3],
+        values: impl Iterator<Item = &'v str>,
+        cycles: impl Iterator<Item = (Step, i64)>,
+    ) {
+        let first_cycle = self.first_cycle;
+        let (marks, tails) = self.add(Key::new(user, id), group, values);
+        cycles.zip(first_cycle..).for_each(|((step, time), cycle)| marks.add(cycle, step, time, tails));
+    }
+
+    pub(super) fn add_clean(&mut self, log: &CleanLog, syntax: &Syntax) {
+        let mut usage = UsageCounter::new(syntax);
+        let labels: Vec<u32> = log.critiques.iter().map(|text| usage.label(text.as_bytes()).0).collect();
+        for session in log.kept() {
+            let values = (0..self.attributes.len()).map(|slot| log.value(session, Some(slot)));
+            let cycles = log.cycles(session).iter();
+            self.add_session(
+                [log.user(session), log.id(session), log.group(session)],
+                values,
+                cycles.clone().map(|cycle| (cycle.step, cycle.time)),
+            );
+            let group = usage.group(log.group(session).as_bytes());
+            for cycle in cycles.filter(|cycle| cycle.step.action.is_feedback() && cycle.critique | cycle.offered != 0) {
+                let label = labels[cycle.critique as usize];
+                usage.counts(group)[label as usize] += 1;
+                let taken = (cycle.step.action == Action::Compound).then_some(label);
+                usage.count_offers(group, log.texts(super::Role::Offered).bytes(cycle.offered), taken);
+            }
+        }
+        usage.finish(&mut self.usage);
+    }
+
+    /// The ids of the folded sessions that are not plainly sound. `None` if there are none.
+    pub(super) fn suspects(&self) -> Option<Texts> {
+        let unsound = |shard: &Shard| {
+            (0..shard.marks.len()).filter(|&row| !shard.marks[row].is_sound(self.first_cycle, &shard.tails)).collect()
+        };
+        let rows: Vec<Vec<usize>> = self.shards.par_iter().map(unsound).collect();
+        let mut ids = Texts::default();
+        for (shard, rows) in self.shards.iter().zip(&rows) {
+            rows.iter().for_each(|&row| _ = ids.intern(shard.names.id_bytes(row)));
+        }
+        rows.iter().any(|rows| !rows.is_empty()).then_some(ids)
+    }
+
+    /// Gives each folded session its fate and its group.
+    pub(super) fn select(&mut self, log: &Log, suspects: Option<&Texts>) {
+        let select = |Shard { names, marks, groups, .. }: &mut Shard| {
+            let (mut selector, mut accounting, mut is_longer) =
+                (Selector::new(&log.layout, &log.options), Accounting::default(), false);
+            let is_idle = selector.is_idle();
+            for (row, marks) in marks.iter_mut().enumerate() {
+                if suspects.is_some_and(|ids| ids.find(names.id_bytes(row)).is_some()) {
+                    marks.fate = Fate::Suspect;
+                } else if !is_idle {
+                    marks.fate = selector.fate(names.user(row), names.id(row), |slot| names.value(row, slot));
+                }
+                accounting.count(marks.fate);
+                is_longer |= marks.rows > 1 && marks.fate != Fate::Suspect;
+                groups.push(match selector.group_by.as_slice() {
+                    &[only] if names.code(row, only) != 0 => names.code(row, only),
+                    _ => {
+                        let name = selector.group(|slot| names.value(row, slot)).into_owned();
+                        names.values.intern(name.as_bytes())
+                    }
+                });
+            }
+            (selector, accounting, is_longer)
+        };
+        for (selector, accounting, is_longer) in self.shards.par_iter_mut().map(select).collect::<Vec<_>>() {
+            selector.finish(&mut self.intake);
+            self.intake.accounting.merge(&accounting);
+            self.intake.has_longer_sessions |= is_longer;
+        }
+    }
+
+    pub fn into_portable(self) -> Portable {
+        let mut sessions = Vec::new();
+        for Shard { names, marks, tails, groups, .. } in &self.shards {
+            for (row, marks) in marks.iter().enumerate().filter(|(_, marks)| marks.fate == Fate::Kept) {
+                let values = (0..self.attributes.len()).map(|slot| names.value(row, slot));
+                let texts = [names.user(row), names.id(row), names.values.get(groups[row])].into_iter().chain(values);
+                let tail = tails.get((marks.tail as usize).wrapping_sub(1)).cloned();
+                sessions.push((texts.map(String::from).collect(), *marks, tail.into_iter().collect()));
+            }
+        }
+        Portable {
+            intake: self.intake,
+            attributes: self.attributes,
+            usage: self.usage,
+            first_cycle: self.first_cycle,
+            sessions,
+        }
+    }
+
+    /// Joins the parts of one log, no two of which share a session. `None` if there are no parts.
+    pub fn from_parts(parts: impl Iterator<Item = Result<Portable>>) -> Result<Option<Self>> {
+        let mut whole: Option<Self> = None;
+        for part in parts {
+            let Portable { intake, attributes, usage, first_cycle, sessions } = part?;
+            let whole = match &mut whole {
+                Some(whole) => {
+                    whole.intake.merge(intake);
+                    whole
+                }
+                none => none.insert(Self { first_cycle, ..Self::new(intake, attributes) }),
+            };
+            usage.into_iter().for_each(|(group, more)| whole.usage.entry(group).or_default().merge(&more));
+            for (texts, own, tail) in sessions {
+                let (marks, tails) =
+                    whole.add(Key::new(&texts[0], &texts[1]), &texts[2], texts[3..].iter().map(String::as_str));
+                tails.extend(tail);
+                *marks = own;
+                marks.tail = if own.tail == 0 { 0 } else { tails.len() as u32 };
+            }
+        }
+        Ok(whole)
+    }
+}

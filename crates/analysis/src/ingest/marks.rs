@@ -1,0 +1,104 @@
+//! A session shrunk to a few words: a bit for each cycle seen, and for each use of the focus.
+
+use critlab_tables::time::is_time;
+
+use super::{Action, Fate, Step};
+
+/// The bits for 64 cycles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Word {
+    pub seen: u64,
+    pub focus: u64,
+}
+
+/// The words for the cycles past the first 64, of the sessions that have any.
+pub(crate) type Tails = Vec<Vec<Word>>;
+
+/// Rows can be added in any order.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Marks {
+    head: Word,
+    pub earliest: i64,
+    pub latest: i64,
+    pub rows: u32,
+    /// A position in the tails, from 1.
+    pub tail: u32,
+    /// The cycle and action of a row that is not feedback, and how many such rows there are.
+    closing_cycle: u16,
+    pub closing: Action,
+    closing_rows: u8,
+    pub is_untimed: bool,
+    /// Only a look at its rows can tell whether the session is sound.
+    pub is_odd: bool,
+    pub fate: Fate,
+}
+
+impl Default for Marks {
+    fn default() -> Self {
+        Self {
+            head: Word::default(),
+            earliest: i64::MAX,
+            latest: i64::MIN,
+            rows: 0,
+            tail: 0,
+            closing_cycle: 0,
+            closing: Action::Other,
+            closing_rows: 0,
+            is_untimed: false,
+            is_odd: false,
+            fate: Fate::Kept,
+        }
+    }
+}
+
+impl Marks {
+    #[inline(always)]
+    pub fn add(&mut self, cycle: u16, step: Step, time: i64, tails: &mut Tails) {
+        let word = if cycle < 64 { &mut self.head } else { self.tail_word(cycle, tails) };
+        word.seen |= 1 << (cycle % 64);
+        word.focus |= u64::from(step.is_focus) << (cycle % 64);
+        self.rows += 1;
+        self.is_untimed |= !is_time(time);
+        self.earliest = self.earliest.min(if is_time(time) { time } else { i64::MAX });
+        self.latest = self.latest.max(time);
+        let closes = !step.action.is_feedback();
+        self.closing_rows = self.closing_rows.saturating_add(closes.into());
+        (self.closing_cycle, self.closing) =
+            std::hint::select_unpredictable(closes, (cycle, step.action), (self.closing_cycle, self.closing));
+    }
+
+    #[inline(always)]
+    fn tail_word<'t>(&mut self, cycle: u16, tails: &'t mut Tails) -> &'t mut Word {
+        if self.tail == 0 {
+            tails.push(Vec::new());
+            self.tail = tails.len() as u32;
+        }
+        let (tail, position) = (&mut tails[self.tail as usize - 1], usize::from(cycle / 64) - 1);
+        tail.resize(tail.len().max(position + 1), Word::default());
+        &mut tail[position]
+    }
+
+    pub fn words<'t>(&self, tails: &'t Tails) -> impl Iterator<Item = Word> + Clone + use<'t> {
+        let tail = tails.get((self.tail as usize).wrapping_sub(1)).map_or(&[][..], Vec::as_slice);
+        [self.head].into_iter().chain(tail.iter().copied())
+    }
+
+    /// Whether it has cycle 0, and cycle 1.
+    pub fn first_cycles(&self) -> [u64; 2] {
+        [self.head.seen & 1, self.head.seen >> 1 & 1]
+    }
+
+    /// Whether each cycle from the first has one row, and only the last is not feedback.
+    pub fn is_sound(&self, first_cycle: u16, tails: &Tails) -> bool {
+        let (mut distinct, mut last) = (0, 0);
+        for (word, start) in self.words(tails).zip((0..).step_by(64)) {
+            distinct += word.seen.count_ones();
+            last = word.seen.checked_ilog2().map_or(last, |bit| start + bit);
+        }
+        let is_whole = distinct == self.rows
+            && last + 1 == u32::from(first_cycle) + self.rows
+            && self.head.seen & u64::from(first_cycle) == 0;
+        let closes_last = self.closing_rows == 0 || (self.closing_rows == 1 && u32::from(self.closing_cycle) == last);
+        !self.is_odd && (1..=crate::MAX_CYCLES as u32).contains(&self.rows) && is_whole && closes_last
+    }
+}

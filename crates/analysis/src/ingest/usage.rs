@@ -1,0 +1,136 @@
+//! Counts the critiques that users made, and the places of the offers that they took.
+
+use std::collections::BTreeMap;
+
+use critlab_recommender_core::syntax::{self, Syntax};
+use critlab_tables::Texts;
+
+use super::Action;
+
+/// Longer text that is no critique may be something a person typed, and stays out of the results.
+const LONGEST_LABEL: usize = 40;
+const REMEMBERED_TEXTS: usize = 1 << 17;
+const MOST_PLACES: usize = 32;
+
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Usage {
+    /// By critique, without its values and with its parts in order.
+    pub critiques: BTreeMap<String, u64>,
+    /// By place: the feedback cycles with an offer there, and those in which it was taken.
+    pub places: Vec<[u64; 2]>,
+}
+
+impl Usage {
+    pub fn merge(&mut self, other: &Self) {
+        other
+            .critiques
+            .iter()
+            .for_each(|(critique, count)| *self.critiques.entry(critique.clone()).or_default() += count);
+        self.places.resize(self.places.len().max(other.places.len()), [0; 2]);
+        self.places.iter_mut().zip(&other.places).for_each(|(own, more)| *own = [own[0] + more[0], own[1] + more[1]]);
+    }
+
+    pub fn count_offers(&mut self, offers: usize, taken: Option<usize>) {
+        let offers = offers.min(MOST_PLACES);
+        self.places.resize(self.places.len().max(offers), [0; 2]);
+        self.places[..offers].iter_mut().for_each(|place| place[0] += 1);
+        taken.filter(|&place| place < offers).inspect(|&place| self.places[place][1] += 1);
+    }
+}
+
+/// A critique as it is counted, and the action that it amounts to. That is unknown if it does not parse.
+pub(crate) fn label(syntax: &Syntax, text: &str) -> (String, Action) {
+    match syntax.parse(text) {
+        Ok(mut parts) => {
+            parts.sort();
+            parts.dedup();
+            let label = syntax::write(parts.iter().map(|part| (part.feature.as_str(), part.operator, None)));
+            (label, Action::of_parts(parts.len()))
+        }
+        Err(_) if text.is_empty() => (String::new(), Action::Empty),
+        Err(_) => (if text.len() <= LONGEST_LABEL { text } else { "(other text)" }.into(), Action::Unknown),
+    }
+}
+
+/// A critique's label, as its number, and the action that it amounts to.
+pub(super) type Labelled = (u32, Action);
+
+pub(super) struct UsageCounter<'a> {
+    syntax: &'a Syntax,
+    pub groups: Texts,
+    texts: Texts,
+    labelled: Vec<Labelled>,
+    labels: Texts,
+    /// By group, then by label.
+    counts: Vec<Vec<u64>>,
+    offers: Vec<Usage>,
+}
+
+impl<'a> UsageCounter<'a> {
+    pub fn new(syntax: &'a Syntax) -> Self {
+        let (groups, texts, labels) = Default::default();
+        Self {
+            syntax,
+            groups,
+            texts,
+            labelled: vec![(0, Action::Empty)],
+            labels,
+            counts: Vec::new(),
+            offers: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub fn group(&mut self, name: &[u8]) -> usize {
+        let group = self.groups.intern(name) as usize;
+        if group >= self.counts.len() {
+            self.counts.resize(group + 1, Vec::new());
+            self.offers.resize(group + 1, Usage::default());
+        }
+        group
+    }
+
+    #[inline]
+    pub fn label(&mut self, text: &[u8]) -> Labelled {
+        self.texts.find(text).map(|known| self.labelled[known as usize]).unwrap_or_else(|| self.learn(text))
+    }
+
+    fn learn(&mut self, text: &[u8]) -> Labelled {
+        if self.labelled.len() > REMEMBERED_TEXTS {
+            self.texts = Texts::default();
+            self.labelled.truncate(1);
+        }
+        let (label, action) = label(self.syntax, &String::from_utf8_lossy(text));
+        self.texts.intern(text);
+        self.labelled.push((self.labels.intern(label.as_bytes()), action));
+        self.labelled[self.labelled.len() - 1]
+    }
+
+    /// A group's count for each label made so far.
+    #[inline]
+    pub fn counts(&mut self, group: usize) -> &mut [u64] {
+        let counts = &mut self.counts[group];
+        if counts.len() < self.labels.count() {
+            counts.resize(self.labels.count(), 0);
+        }
+        counts
+    }
+
+    /// Counts a feedback cycle's offers. `taken` is the label of its critique, if that was compound.
+    pub fn count_offers(&mut self, group: usize, offered: &[u8], taken: Option<u32>) {
+        let offers = Syntax::offers(str::from_utf8(offered).unwrap_or_default()).unwrap_or_default();
+        let place = taken.and_then(|taken| offers.iter().position(|offer| self.label(offer.as_bytes()).0 == taken));
+        self.offers[group].count_offers(offers.len(), place);
+    }
+
+    /// Adds its counts to those of each group.
+    pub fn finish(self, all: &mut BTreeMap<String, Usage>) {
+        for ((name, counts), mut usage) in self.groups.iter().zip(self.counts).zip(self.offers) {
+            let counted = self.labels.iter().zip(counts).skip(1).filter(|(_, count)| *count > 0);
+            usage.critiques = counted.map(|(label, count)| (label.into(), count)).collect();
+            if usage != Usage::default() {
+                all.entry(name.into()).or_default().merge(&usage);
+            }
+        }
+    }
+}

@@ -1,0 +1,310 @@
+//! A log's sessions in groups, in an order that does not depend on the input's, so that sums of floats do not either.
+
+use std::collections::{BTreeMap, HashMap};
+
+use critlab_tables::time::{DAY, NO_TIME, is_time};
+use critlab_tables::{Problem, Result, Texts};
+use rayon::prelude::*;
+
+use crate::MAX_GROUPS;
+use crate::ingest::marks::Tails;
+use crate::ingest::store::{Names, Shard};
+use crate::ingest::{Action, CROSSED, Fate, Gathered, Intake, Role, Usage};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Session {
+    focus: u64,
+    /// In milliseconds since 1970.
+    pub start: i64,
+    /// In milliseconds from the first row to the last. Negative if it is not known.
+    pub duration: i64,
+    row: u32,
+    tail: u32,
+    /// Its user's position among the group's users.
+    pub member: u32,
+    pub length: u16,
+    /// The number of cycles that used the focus.
+    pub used: u16,
+    /// How many sessions its user had before it: by time, or else by id.
+    pub ordinal: u16,
+    /// The action of its last cycle; any feedback counts as `Other`.
+    pub closing: Action,
+    shard: u8,
+}
+
+impl Session {
+    #[inline]
+    pub fn feedback(&self) -> u16 {
+        self.length - u16::from(self.closing != Action::Other)
+    }
+
+    #[inline]
+    pub fn is_accepted(&self) -> bool {
+        self.closing == Action::Accept
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Group {
+    pub name: String,
+    /// Their numbers, rising.
+    pub users: Vec<u32>,
+    /// In the order of their users.
+    pub sessions: Vec<Session>,
+    pub usage: Usage,
+}
+
+impl Group {
+    pub fn by_user(&self) -> impl Iterator<Item = (u32, &[Session])> {
+        self.users.iter().copied().zip(self.sessions.chunk_by(|a, b| a.member == b.member))
+    }
+
+    /// For each user, the sums of what `parts` gives for their sessions.
+    #[inline]
+    pub fn sums(&self, parts: impl Fn(&Session) -> [f64; 2]) -> Vec<[f64; 2]> {
+        let mut sums = vec![[0.0; 2]; self.users.len()];
+        for session in &self.sessions {
+            let (sum, own) = (&mut sums[session.member as usize], parts(session));
+            *sum = [sum[0] + own[0], sum[1] + own[1]];
+        }
+        sums
+    }
+}
+
+pub struct Trial {
+    /// In the order of their names.
+    pub groups: Vec<Group>,
+    pub users: usize,
+    pub intake: Intake,
+    /// Spellings that differ from a group's name only in letter case, and were counted with it.
+    pub respelt: Vec<(String, String)>,
+    /// Sessions that span two dates and have no duration, since day and month cannot be told apart.
+    pub undated: u64,
+    pub(crate) attributes: Vec<String>,
+    shards: Vec<(Names, Tails)>,
+    first_cycle: u16,
+}
+
+/// One attribute of every session, as numbers that follow the order of its texts.
+pub(crate) struct Coded<'a> {
+    trial: &'a Trial,
+    slot: usize,
+    /// The first is empty.
+    pub texts: Vec<&'a str>,
+    codes: Vec<Vec<u32>>,
+}
+
+impl Coded<'_> {
+    #[inline]
+    pub fn of(&self, session: &Session) -> usize {
+        let shard = usize::from(session.shard);
+        self.codes[shard][self.trial.shards[shard].0.code(session.row as usize, self.slot) as usize] as usize
+    }
+}
+
+/// Each spelling of a group's name, with the name. Of those that differ only in case, the commonest stands.
+fn name_groups(shards: &[Shard], keeps_case: bool) -> Result<BTreeMap<String, String>> {
+    let count = |shard: &Shard| {
+        let mut counts = vec![0u64; shard.names.values.count()];
+        shard
+            .groups
+            .iter()
+            .zip(&shard.marks)
+            .for_each(|(&group, marks)| counts[group as usize] += u64::from(marks.fate == Fate::Kept));
+        counts
+    };
+    let mut sessions = BTreeMap::<&str, u64>::new();
+    for (shard, counts) in shards.iter().zip(shards.par_iter().map(count).collect::<Vec<_>>()) {
+        for (name, count) in shard.names.values.iter().zip(counts).filter(|(_, count)| *count > 0) {
+            *sessions.entry(name).or_default() += count;
+            if sessions.len() > MAX_GROUPS {
+                let problem = Problem::new("the log is past the limit of 1,000 groups");
+                return Err(problem.remedy("Group by a column with fewer values, or keep some with --where.").into());
+            }
+        }
+    }
+    let key = |name: &str| if keeps_case { name.into() } else { name.to_lowercase() };
+    let mut commonest = HashMap::<String, (u64, &str)>::new();
+    for (&name, &count) in &sessions {
+        let best = commonest.entry(key(name)).or_insert((count, name));
+        *best = (count, name).max(*best);
+    }
+    Ok(sessions.keys().map(|&name| (name.into(), commonest[&key(name)].1.into())).collect())
+}
+
+/// A shard's sessions for each group, with `member` holding the user's number in the shard.
+struct Sorted {
+    groups: Vec<Vec<Session>>,
+    users: u32,
+    undated: u64,
+}
+
+fn sort_shard(shard: &Shard, number: usize, groups: &BTreeMap<&str, usize>, dates_unsettled: bool) -> Sorted {
+    let names = &shard.names;
+    let mut alphabetical: Vec<u32> = (0..names.users.count() as u32).collect();
+    alphabetical.sort_unstable_by_key(|&user| names.users.bytes(user));
+    let mut ranks = vec![0; alphabetical.len()];
+    alphabetical.iter().zip(0u32..).for_each(|(&user, rank)| ranks[user as usize] = rank);
+    let kept = shard.marks.iter().enumerate().filter(|(_, marks)| marks.fate == Fate::Kept);
+    let place = |row: usize, start: i64| {
+        (u128::from(ranks[names.user_number(row) as usize]) << 96)
+            | (u128::from(start as u64 ^ (1 << 63)) << 32)
+            | row as u128
+    };
+    let mut order: Vec<u128> =
+        kept.map(|(row, marks)| place(row, if dates_unsettled { 0 } else { marks.earliest })).collect();
+    order.sort_unstable();
+    let id = |place: &u128| names.id_bytes(*place as u32 as usize);
+    for tied in order.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|tied| tied.len() > 1) {
+        tied.sort_unstable_by_key(|place| (id(place).len(), id(place)));
+    }
+    let group_of: Vec<usize> = names.values.iter().map(|name| groups.get(name).copied().unwrap_or(0)).collect();
+    let mut sorted =
+        Sorted { groups: vec![Vec::new(); groups.values().max().map_or(0, |last| last + 1)], users: 0, undated: 0 };
+    // Rank 0 is no user at all: each such session is its own.
+    for own in order.chunk_by(|a, b| a >> 96 == b >> 96 && a >> 96 != 0) {
+        for (ordinal, row) in own.iter().map(|&place| place as u32).enumerate() {
+            let marks = &shard.marks[row as usize];
+            let is_timed = !marks.is_untimed && marks.rows > 1;
+            let is_undated = is_timed && dates_unsettled && marks.earliest / DAY != marks.latest / DAY;
+            sorted.undated += u64::from(is_undated);
+            sorted.groups[group_of[shard.groups[row as usize] as usize]].push(Session {
+                focus: marks.words(&shard.tails).next().unwrap_or_default().focus,
+                start: if is_time(marks.latest) { marks.earliest } else { NO_TIME },
+                duration: if is_timed && !is_undated { marks.latest - marks.earliest } else { -1 },
+                row,
+                tail: marks.tail,
+                member: sorted.users,
+                length: marks.rows as u16,
+                used: marks.words(&shard.tails).map(|word| word.focus.count_ones() as u16).sum(),
+                ordinal: ordinal.min(u16::MAX.into()) as u16,
+                closing: marks.closing,
+                shard: number as u8,
+            });
+        }
+        sorted.users += 1;
+    }
+    sorted
+}
+
+impl Trial {
+    /// With `keeps_case`, as for ids, group names that differ in letter case are different groups.
+    pub fn new(gathered: Gathered, keeps_case: bool) -> Result<Self> {
+        let Gathered { intake, shards, attributes, usage, first_cycle } = gathered;
+        let spellings = name_groups(&shards, keeps_case)?;
+        let names: Vec<&String> =
+            spellings.iter().filter(|(spelling, name)| spelling == name).map(|(name, _)| name).collect();
+        let positions = spellings
+            .iter()
+            .map(|(spelling, name)| (spelling.as_str(), names.binary_search(&name).unwrap_or(0)))
+            .collect();
+        let sort = |(number, shard): (usize, Shard)| {
+            (sort_shard(&shard, number, &positions, intake.dates_unsettled), (shard.names, shard.tails))
+        };
+        let (sorted, shards): (Vec<Sorted>, _) = shards.into_par_iter().enumerate().map(sort).unzip();
+        let join = |(position, name): (usize, &&String)| {
+            let mut group = Group { name: name.to_string(), ..Group::default() };
+            group.sessions.reserve_exact(sorted.iter().map(|shard| shard.groups[position].len()).sum());
+            let mut first_user = 0;
+            for shard in &sorted {
+                for session in &shard.groups[position] {
+                    let user = first_user + session.member;
+                    group.users.extend((group.users.last() != Some(&user)).then_some(user));
+                    group.sessions.push(Session { member: group.users.len() as u32 - 1, ..*session });
+                }
+                first_user += shard.users;
+            }
+            usage
+                .iter()
+                .filter(|(spelling, _)| spellings.get(*spelling) == Some(name))
+                .for_each(|(_, more)| group.usage.merge(more));
+            group
+        };
+        Ok(Self {
+            groups: names.par_iter().enumerate().map(join).collect(),
+            users: sorted.iter().map(|shard| shard.users as usize).sum(),
+            undated: sorted.iter().map(|shard| shard.undated).sum(),
+            respelt: spellings.into_iter().filter(|(spelling, name)| spelling != name).collect(),
+            intake,
+            attributes,
+            shards,
+            first_cycle,
+        })
+    }
+
+    /// Renames groups that were made by the attributes `keys`, one of them the user, so that no name shows an id.
+    pub fn number_users_in_names<'k>(&mut self, keys: impl Iterator<Item = &'k str> + Clone) {
+        let name = |group: &Group| {
+            let part = |key: &str| match self.slot(key).filter(|_| key != Role::User.name()) {
+                Some(slot) => self.value(&group.sessions[0], slot).into(),
+                None => format!("user {:0digits$}", group.users[0] + 1, digits = self.users.to_string().len()),
+            };
+            keys.clone().map(part).collect::<Vec<_>>().join(CROSSED)
+        };
+        let names: Vec<String> = self.groups.iter().map(name).collect();
+        self.groups.iter_mut().zip(names).for_each(|(group, name)| group.name = name);
+        self.groups.sort_by(|a, b| a.name.cmp(&b.name));
+    }
+
+    pub fn sessions(&self) -> impl Iterator<Item = &Session> {
+        self.groups.iter().flat_map(|group| &group.sessions)
+    }
+
+    /// Calls `visit` with each cycle, from 0, in which a session used the focus.
+    #[inline(always)]
+    pub fn each_use(&self, session: &Session, mut visit: impl FnMut(usize)) {
+        let mut visit_word = |mut bits: u64, start: usize| {
+            while bits != 0 {
+                visit(start + bits.trailing_zeros() as usize - usize::from(self.first_cycle));
+                bits &= bits - 1;
+            }
+        };
+        visit_word(session.focus, 0);
+        if session.tail != 0 {
+            let tail = &self.shards[usize::from(session.shard)].1[session.tail as usize - 1];
+            tail.iter().zip((64..).step_by(64)).for_each(|(word, start)| visit_word(word.focus, start));
+        }
+    }
+
+    fn names(&self, session: &Session) -> &Names {
+        &self.shards[usize::from(session.shard)].0
+    }
+
+    pub fn id(&self, session: &Session) -> &str {
+        self.names(session).id(session.row as usize)
+    }
+
+    /// Empty if the log names none.
+    pub fn user(&self, session: &Session) -> &str {
+        self.names(session).user(session.row as usize)
+    }
+
+    pub(crate) fn slot(&self, key: &str) -> Option<usize> {
+        self.attributes.iter().position(|attribute| attribute == key)
+    }
+
+    pub(crate) fn value(&self, session: &Session, slot: usize) -> &str {
+        self.names(session).value(session.row as usize, slot)
+    }
+
+    pub(crate) fn coded(&self, key: &str) -> Option<Coded<'_>> {
+        let slot = self.slot(key)?;
+        let values = |shard: usize| -> &Texts { &self.shards[shard].0.values };
+        let mut codes: Vec<Vec<u32>> = (0..self.shards.len()).map(|shard| vec![0; values(shard).count()]).collect();
+        self.sessions().for_each(|session| {
+            codes[usize::from(session.shard)][self.names(session).code(session.row as usize, slot) as usize] = 1
+        });
+        let used = codes
+            .iter()
+            .enumerate()
+            .flat_map(|(shard, used)| values(shard).iter().zip(used).filter(|(_, used)| **used == 1));
+        let mut texts: Vec<&str> = used.map(|(text, _)| text).chain([""]).collect();
+        texts.par_sort_unstable();
+        texts.dedup();
+        codes.par_iter_mut().enumerate().for_each(|(shard, codes)| {
+            let used = codes.iter_mut().zip(values(shard).iter()).filter(|(used, _)| **used == 1);
+            used.for_each(|(code, text)| *code = texts.binary_search(&text).unwrap_or(0) as u32);
+        });
+        Some(Coded { trial: self, slot, texts, codes })
+    }
+}

@@ -1,0 +1,72 @@
+//! The one rule that turns an estimate into words.
+
+use crate::stats::{Confidence, ENOUGH_USERS, Interval};
+
+/// A difference of shares within this counts as none.
+pub const SHARE_MARGIN: f64 = 0.03;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Higher,
+    Lower,
+    /// Sessions were shorter on the side where fewer were completed.
+    Mixed,
+    /// The whole interval lies within the margin.
+    NoDifference,
+    /// The interval holds both zero and differences that would matter.
+    NoEvidence,
+    /// Too few users, no variance, or a comparison that no verdict may rest on.
+    Untestable,
+}
+
+impl Verdict {
+    /// `p` is corrected for its family of tests, and `margin` is the largest difference that counts as none.
+    pub fn of(
+        difference: f64,
+        ci: Interval,
+        p: Option<f64>,
+        users: usize,
+        margin: f64,
+        confidence: Confidence,
+    ) -> Self {
+        match ci.zip(p).filter(|_| users >= ENOUGH_USERS) {
+            None => Self::Untestable,
+            Some((_, p)) if p < confidence.alpha() && difference > 0.0 => Self::Higher,
+            Some((_, p)) if p < confidence.alpha() => Self::Lower,
+            Some(([low, high], _)) if -margin < low && high < margin => Self::NoDifference,
+            Some(_) => Self::NoEvidence,
+        }
+    }
+
+    /// Giving up also shortens a session. `completion` is the same contrast's difference in completion, with its p.
+    pub fn given_completion(self, completion: Option<(f64, Option<f64>)>, confidence: Confidence) -> Self {
+        let Some((difference, p)) = completion else { return self };
+        let matters = difference.abs() >= SHARE_MARGIN || p.is_some_and(|p| p < confidence.alpha());
+        match self {
+            Self::Lower if matters && difference < 0.0 => Self::Mixed,
+            Self::Higher if matters && difference > 0.0 => Self::Mixed,
+            other => other,
+        }
+    }
+
+    /// Whether it says that there is a difference.
+    pub fn differs(self) -> bool {
+        matches!(self, Self::Higher | Self::Lower | Self::Mixed)
+    }
+
+    /// For a table. `is_length` asks for "shorter" and "longer".
+    pub fn words(self, difference: f64, is_length: bool) -> &'static str {
+        match (self, is_length) {
+            (Self::Higher, true) => "longer",
+            (Self::Lower, true) => "shorter",
+            (Self::Higher, false) => "higher",
+            (Self::Lower, false) => "lower",
+            (Self::Mixed, _) if difference < 0.0 => "shorter, but fewer finish",
+            (Self::Mixed, _) => "longer, but more finish",
+            (Self::NoDifference, _) => "no difference",
+            (Self::NoEvidence, _) => "no evidence",
+            (Self::Untestable, _) => "not testable",
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The methods, in enough detail to write a paper's section from.
+
+use critlab_analysis::measures::Population;
+use critlab_analysis::replay::Replay;
+use critlab_analysis::stats::Confidence;
+use critlab_analysis::{Analysis, focus_words};
+
+fn inference(confidence: Confidence) -> [String; 2] {
+    let [level, alpha] = [confidence.0 * 100.0, confidence.alpha()].map(|value| (value * 1e6).round() / 1e6);
+    [
+        format!(
+            "Intervals ({level}%) and tests take the user as the independent unit. Standard errors come from a leave-one-user-out \
+             jackknife, with Student's t on (Σw)²/Σw² − 1 degrees of freedom, where w is each user's weight in the estimate. Mean lengths \
+             and times have intervals on the log scale; shares and ratings have Wilson's interval at the effective sample size. \
+             Differences are jackknifed over all users involved, whether they met one group or both, on the smaller of the \
+             Welch-Satterthwaite and the effective-user degrees of freedom. Differences of shares carry Agresti and Caffo's \
+             allowance, and relative differences have Fieller's interval. P-values are two-sided, and Holm-corrected within each \
+             measure; intervals are not corrected."
+        ),
+        format!(
+            "A difference is reported when its corrected p is below {alpha} and each side has at least 6 users. \"No difference\" means \
+             that the whole interval lies within 5% of the reference length or time, 3 points of a share, or a tenth of a standard \
+             deviation of another metric; anything else is \"no evidence\". Shorter sessions do not count as a gain where completion \
+             was lower by 3 points, or significantly."
+        ),
+    ]
+}
+
+pub(crate) fn of_analysis(analysis: &Analysis) -> Vec<String> {
+    let focus = focus_words(&analysis.focus);
+    let population = if analysis.population == Population::Accepted { "the accepted sessions" } else { "all sessions" };
+    let mut methods = vec![format!(
+        "A cycle is one recommendation and what the user did with it. A session's length is its number of cycles, the last included, \
+         and is measured over {population}. Completion is the share of all sessions that ended with an accepted item. Application \
+         frequency is the share of a session's feedback cycles that used {focus}; it is measured over all sessions that have feedback. \
+         Time runs from a session's first row to its last."
+    )];
+    methods.extend(inference(analysis.confidence));
+    methods.push(
+        "The papers' method splits sessions at their median frequency (ties go high, or low if nothing lies below the median) and \
+         compares the halves' lengths with Welch's t test and the Mann-Whitney test, taking sessions as independent. Frequency is a \
+         ratio over length, so the split shows a difference even where there is no effect. The expected values keep each session's \
+         length and ending and replace its choice at each cycle by a coin with that cycle's observed share; they are computed exactly \
+         from the Poisson-binomial distribution, treat users as alike, and are a yardstick, not a test."
+            .into(),
+    );
+    methods.push(format!(
+        "The same-cycle effect is the least-squares slope of the cycles left, or of completion, on the use of {focus}, over feedback \
+         cycles, with a fixed effect for each pair of user and cycle number. Where fewer than 6 users both used and did not use them at \
+         one cycle, the fixed effect is for the cycle alone and no verdict rests on it. Its p-values are Holm-corrected over the groups. \
+         It is an association: users chose their own feedback."
+    ));
+    if !analysis.comparisons.is_empty() {
+        let adjusted = analysis.comparisons.iter().any(|own| own.task_adjusted.is_some()).then_some(
+            " The difference adjusted for task is the slope of length on group with a fixed effect for each target.",
+        );
+        let factorial = analysis.factorial.as_ref().map(
+            |_| " Main effects and interactions are contrasts of the groups' means, each group weighing the same.",
+        );
+        methods.push(format!(
+            "Effect sizes are Cohen's d, by the pooled standard deviation of sessions, or Cohen's h for a share of sessions.{}{}",
+            adjusted.unwrap_or_default(),
+            factorial.unwrap_or_default()
+        ));
+    }
+    if analysis.strategies.iter().any(|group| group.simulation.is_some()) {
+        methods.push(
+            "Each session is played by an artificial user who wants one target. In each cycle they slip, with the probability given, \
+             to any unit critique that a remaining case satisfies; otherwise they take the first offer that fits the target, with the \
+             probability given, or else a unit critique that the target satisfies. Every strategy gets the same tasks, and each task \
+             counts as a user, so comparisons are paired. Overlap is the mean Jaccard overlap between the unit critiques of each pair \
+             of a cycle's offers."
+                .into(),
+        );
+    }
+    methods
+}
+
+pub(crate) fn of_replay(replay: &Replay) -> Vec<String> {
+    let mut methods = Vec::new();
+    if !replay.steps.is_empty() {
+        methods.push(
+            "Steps need no model of the user. At each logged cycle a strategy is put in the logged state, with the items shown and the \
+             critiques made so far, and asked what it would offer and what it would show after the logged critique. A session's goal is \
+             the item that it accepted, or else its target. Goal rank is the mean reciprocal rank of the goal, over critiques that it satisfies."
+                .into(),
+        );
+    }
+    if !replay.outcomes.is_empty() {
+        methods.push(format!(
+            "Outcomes are simulated. For each logged strategy an artificial user is fitted to up to 5,000 of its sessions: slips, readiness \
+             to take a fitting offer by cycle, favoured features, settling for a near item, a change of mind, and giving up by cycle. \
+             Nothing is tuned to the logged lengths. Each session is played {} times from its first item toward its goal under every \
+             strategy, with the same random streams. Lengths are over accepted plays, and completion over all. Outcomes are calibrated \
+             if the logged strategy's simulated mean length is within 15% of the logged one. Intervals reflect which users took part; \
+             they leave out the error of the user model itself.",
+            replay.plays
+        ));
+        methods.extend(inference(replay.confidence));
+    }
+    methods
+}

@@ -1,0 +1,307 @@
+//! The report and the terminal summary of `replay`: calibration first, then outcomes, then steps.
+
+use critlab_analysis::interval_name;
+use critlab_analysis::replay::{Calibration, Outcome, Replay, StepRow};
+use critlab_analysis::words::{Style, count, counted};
+
+use crate::analysis::differences::relative_cell;
+use crate::chart::{Axis, Dot, Forest, ForestRow, Plot};
+use crate::provenance::accounting_rows;
+use crate::table::{CYCLES, SHARE};
+use crate::{Block, Cell, Chart, Document, Provenance, Summary, Table, methods};
+
+fn simulated(block: Block) -> Block {
+    match block {
+        Block::Table(table) => Block::Table(Table { is_simulated: true, ..table }),
+        Block::Chart(mut chart) => {
+            chart.is_simulated = true;
+            Block::Chart(chart)
+        }
+        other => other,
+    }
+}
+
+fn calibration_table(replay: &Replay, caption: &str) -> Table {
+    let row = |own: &Calibration| {
+        [
+            Cell::text(&own.logged),
+            Cell::count(own.sessions),
+            Cell::number(own.logged_length.map(|length| length.mean), CYCLES),
+            Cell::number(own.simulated_length.map(|length| length.mean), CYCLES),
+            Cell::number(own.miss, SHARE).signed(),
+            Cell::number(own.logged_completion, SHARE),
+            Cell::number(own.simulated_completion, SHARE),
+            Cell::text(if own.calibrated { "calibrated" } else { "uncalibrated" }),
+        ]
+    };
+    let columns = [
+        "Logged",
+        "Sessions",
+        "Logged length",
+        "Simulated length",
+        "Miss",
+        "Logged completion",
+        "Simulated completion",
+        "Status",
+    ];
+    Table::new("calibration", caption, &columns).with(replay.calibration.iter().map(row))
+}
+
+fn change(own: &Outcome, style: Style) -> Cell {
+    own.difference.as_ref().map_or(Cell::estimate(None, None, style), |difference| relative_cell(difference, style))
+}
+
+fn verdict(own: &Outcome) -> Cell {
+    Cell::text(match &own.difference {
+        _ if !own.calibrated => "uncalibrated",
+        Some(difference) => difference.verdict.words(difference.effect.difference, true),
+        None if own.strategy == own.logged => "as logged",
+        None => "none accepted",
+    })
+}
+
+fn step_shares(row: &StepRow) -> [Option<f64>; 4] {
+    [row.same_item, row.same_offers, row.choice_offered, row.goal_rank]
+}
+
+fn step_cells(row: &StepRow) -> impl Iterator<Item = Cell> + use<> {
+    step_shares(row)
+        .into_iter()
+        .zip([SHARE, SHARE, SHARE, Style::Decimals(3)])
+        .map(|(share, style)| Cell::number(share, style))
+}
+
+/// Rows under a heading for each logged strategy.
+fn under_headings(rows: impl Iterator<Item = (String, ForestRow)>) -> Vec<ForestRow> {
+    let (mut all, mut heading) = (Vec::new(), None);
+    for (label, row) in rows {
+        all.extend(
+            (heading.replace(label.clone()).as_ref() != Some(&label))
+                .then(|| ForestRow { label, ..ForestRow::default() }),
+        );
+        all.push(row);
+    }
+    all
+}
+
+fn calibration(replay: &Replay, whiskers: &str) -> [Block; 2] {
+    let row = |own: &Calibration| {
+        let dot = own.simulated_length.map(|length| Dot {
+            value: length.mean,
+            ci: length.ci,
+            reference: own.logged_length.map(|logged| logged.mean),
+        });
+        ForestRow {
+            label: own.logged.clone(),
+            dots: vec![dot],
+            notes: vec![count(own.sessions), Cell::number(own.miss, Style::Percent(0)).signed().shown()],
+        }
+    };
+    let forest = Forest {
+        panels: vec![Axis::of_values("Mean session length (cycles)", CYCLES)],
+        notes: vec!["n", "miss"],
+        rows: replay.calibration.iter().map(row).collect(),
+    };
+    let caption = "The fitted user under each logged strategy, against the log itself.";
+    let footnote = format!("Filled: the fitted user. Hollow: the log. n: sessions played again. {whiskers}");
+    [
+        Block::Chart(Chart::new("calibration", caption, Plot::Forest(forest), footnote)),
+        Block::Table(calibration_table(replay, caption)),
+    ]
+    .map(simulated)
+}
+
+fn outcomes(replay: &Replay, whiskers: &str) -> [Block; 2] {
+    let row = |own: &Outcome| {
+        let change = own
+            .difference
+            .as_ref()
+            .and_then(|difference| difference.relative)
+            .and_then(|relative| Dot::new(relative.estimate, relative.ci));
+        let dots = vec![
+            own.length.and_then(|length| Dot::new(length.mean, length.ci)),
+            change,
+            Dot::new(own.completion, own.completion_ci),
+        ];
+        let heading = format!("Logged as {}{}", own.logged, if own.calibrated { "" } else { " (uncalibrated)" });
+        (heading, ForestRow { label: own.strategy.clone(), dots, notes: vec![count(own.sessions)] })
+    };
+    let panels = vec![
+        Axis::of_values("Length (cycles)", CYCLES),
+        Axis::of_differences("Paired difference", SHARE),
+        Axis::of_values("Completion", SHARE),
+    ];
+    let forest = Forest { panels, notes: vec!["n"], rows: under_headings(replay.outcomes.iter().map(row)) };
+    let row = |own: &Outcome| {
+        let difference = own.difference.as_ref();
+        let lengths = [
+            Cell::mean(own.length, CYCLES),
+            Cell::effect(difference.map(|own| own.effect), CYCLES),
+            change(own, SHARE),
+        ];
+        let rest = [Cell::p(difference.and_then(|own| own.p_holm)), Cell::number(own.completion, SHARE), verdict(own)];
+        [Cell::text(&own.logged), Cell::text(&own.strategy)].into_iter().chain(lengths).chain(rest)
+    };
+    let caption = "The same sessions under each strategy, and the paired difference in length from the logged strategy";
+    let columns = ["Logged", "Strategy", "Length", "Difference", "Relative", "Holm p", "Completion", "Verdict"];
+    let table = Table::new("outcomes", format!("{caption} [{}].", interval_name(replay.confidence)), &columns)
+        .with(replay.outcomes.iter().map(row));
+    let footnote = format!("n: logged sessions, each played {} times. {whiskers}", replay.plays);
+    [Block::Chart(Chart::new("outcomes", format!("{caption}."), Plot::Forest(forest), footnote)), Block::Table(table)]
+        .map(simulated)
+}
+
+fn steps(replay: &Replay) -> [Block; 2] {
+    let row = |own: &StepRow| {
+        let dots = step_shares(own).map(|share| Dot::new(share, None)).into();
+        (
+            format!("Logged as {}", own.logged),
+            ForestRow { label: own.strategy.clone(), dots, notes: vec![count(own.cycles)] },
+        )
+    };
+    let titles = ["Same item", "Same offers", "Choice offered", "Goal rank"];
+    let panels = titles
+        .into_iter()
+        .zip([SHARE, SHARE, SHARE, CYCLES])
+        .map(|(title, style)| Axis::of_values(title, style))
+        .collect();
+    let forest = Forest { panels, notes: vec!["cycles"], rows: under_headings(replay.steps.iter().map(row)) };
+    let caption = "How often each strategy, put in the logged state, would have shown the same item, made the same offers, and offered the user's choice; and the goal's mean reciprocal rank.";
+    let rows = replay.steps.iter().map(|own| {
+        [Cell::text(&own.logged), Cell::text(&own.strategy), Cell::count(own.cycles)].into_iter().chain(step_cells(own))
+    });
+    let table = Table::new("steps", caption, &[&["Logged", "Strategy", "Cycles"][..], &titles].concat()).with(rows);
+    [
+        Block::Chart(Chart::new(
+            "steps",
+            caption,
+            Plot::Forest(forest),
+            "Counts over the logged cycles; no model of the user is involved.",
+        )),
+        Block::Table(table),
+    ]
+}
+
+fn fitted_users(replay: &Replay) -> Table {
+    let rows = replay.fitted_users.iter().map(|(name, user)| {
+        let at = |rates: &[f64], cycle: usize| rates.get(cycle - 1).or(rates.last()).copied();
+        let favourite =
+            user.feature_weights.iter().zip(&replay.features).max_by(|a, b| a.0.total_cmp(b.0)).map_or("", |own| own.1);
+        let shares = [
+            Some(user.slip),
+            at(&user.readiness, 1),
+            at(&user.readiness, 5),
+            Some(user.largest_first),
+            at(&user.giving_up, 5),
+            user.change_of_mind.map(|own| own.share),
+            user.close_enough,
+        ];
+        [Cell::text(name)]
+            .into_iter()
+            .chain(shares.map(|share| Cell::number(share, SHARE)))
+            .chain([Cell::text(favourite)])
+    });
+    let columns = [
+        "Logged",
+        "Slips",
+        "Readiness at cycle 1",
+        "Readiness at cycle 5",
+        "Largest difference first",
+        "Gives up at cycle 5",
+        "Changes mind",
+        "Content at similarity",
+        "Favoured feature",
+    ];
+    Table::new("fitted-users", "The artificial user fitted to each logged strategy's sessions.", &columns)
+        .with(rows)
+        .trimmed()
+}
+
+fn untidy(replay: &Replay) -> Table {
+    let own = &replay.untidy;
+    let kinds = [
+        ("Cycles that repeat an item", own.repeated_item),
+        ("Critiques that the next item breaks", own.broken_critique),
+        ("Critiques that no remaining case satisfies", own.unsatisfiable_critique),
+        ("Cycles with no known item", own.unknown_item),
+        ("Critiques missing or unknown to the catalogue", own.unknown_critique),
+        ("Sessions with no goal", own.no_goal),
+    ];
+    Table::new("untidy", "Where the log departs from the engine's rules.", &["Kind", "Count"])
+        .with(kinds.map(|(kind, found)| [Cell::text(kind), Cell::count(found)]))
+}
+
+fn is_simulated_log(replay: &Replay) -> bool {
+    replay.warnings.iter().any(|warning| warning.code == "simulated")
+}
+
+pub fn document(replay: &Replay, provenance: &Provenance) -> Document {
+    let outcomes_note =
+        if replay.outcomes.is_empty() { "" } else { ". Outcomes are simulated, by users fitted to the log" };
+    let mut document = Document {
+        title: "Replay of a critiquing trial".into(),
+        subtitle: format!(
+            "{} under other strategies{outcomes_note}",
+            counted(replay.accounting.kept, "logged session")
+        ),
+        is_simulated: is_simulated_log(replay),
+        findings: replay.findings.iter().map(|finding| finding.sentence.clone()).collect(),
+        warnings: replay.warnings.clone(),
+        sections: Vec::new(),
+    };
+    let whiskers = format!("Intervals: {}, with users as the unit.", interval_name(replay.confidence));
+    document
+        .section("Calibration", calibration(replay, &whiskers).into_iter().chain([Block::Table(fitted_users(replay))]));
+    document.section("Simulated outcomes", outcomes(replay, &whiskers));
+    document.section("Steps", steps(replay).into_iter().chain([Block::Table(untidy(replay))]));
+    document.account(accounting_rows(&replay.accounting), &replay.skipped);
+    document.close(methods::of_replay(replay), provenance);
+    document
+}
+
+pub fn summary(replay: &Replay) -> Summary {
+    let mut summary = Summary::default();
+    summary.heading(format!(
+        "Replay of {}",
+        counted(replay.accounting.kept, if is_simulated_log(replay) { "simulated session" } else { "session" })
+    ));
+    let mut calibration = calibration_table(replay, "Calibration: the fitted user against the log");
+    calibration.columns.iter_mut().for_each(|title| *title = title.to_lowercase());
+    summary.table(calibration, 12);
+    let mut pairs: Vec<(&str, &str)> =
+        replay.outcomes.iter().map(|own| (own.logged.as_str(), own.strategy.as_str())).collect();
+    pairs = if pairs.is_empty() {
+        replay.steps.iter().map(|own| (own.logged.as_str(), own.strategy.as_str())).collect()
+    } else {
+        pairs
+    };
+    for own in pairs.chunk_by(|a, b| a.0 == b.0).take(12) {
+        let row = |&(logged, strategy): &(&str, &str)| {
+            let outcome = replay.outcomes.iter().find(|own| own.logged == logged && own.strategy == strategy);
+            let step = replay.steps.iter().find(|own| own.logged == logged && own.strategy == strategy);
+            let outcome = [
+                Cell::number(outcome.and_then(|own| Some(own.length?.mean)), CYCLES),
+                outcome.map_or(Cell::number(None, SHARE), |own| change(own, Style::Percent(0))),
+                Cell::number(outcome.and_then(|own| own.completion), SHARE),
+                outcome.map_or(Cell::text(""), verdict),
+            ];
+            let steps = step.map_or(vec![Cell::number(None, SHARE); 4], |own| step_cells(own).collect());
+            [Cell::text(strategy)].into_iter().chain(outcome).chain(steps)
+        };
+        let columns = [
+            "strategy",
+            "simulated length",
+            "paired difference",
+            "completion",
+            "verdict",
+            "same item",
+            "same offers",
+            "choice offered",
+            "goal rank",
+        ];
+        summary
+            .table(Table::new("", format!("Sessions logged as {}", own[0].0), &columns).with(own.iter().map(row)), 40);
+    }
+    summary.warnings(replay.warnings.iter().filter(|warning| warning.code != "simulated"));
+    summary
+}

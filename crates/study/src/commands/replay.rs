@@ -1,0 +1,91 @@
+use critlab_analysis::ingest::CleanLog;
+use critlab_analysis::played_frame;
+use critlab_analysis::replay::{Mode, Replayer, Resolved, Tallies};
+use critlab_recommender_core::{Catalogue, Ranking};
+use critlab_tables::Watch;
+use critlab_tables::catalogue::CatalogueReading;
+
+use crate::error::require;
+use crate::results::Content;
+use crate::strategies::recommenders;
+use crate::{Answer, Result, Results, Study};
+
+const DEFAULT_PLAYS: u32 = 5;
+
+impl Study {
+    /// With `keeps_log`, the results can save the simulated sessions.
+    pub fn replay(&self, keeps_log: bool, watch: &Watch) -> Result<Results> {
+        require(
+            !keeps_log || self.settings.mode != Some(Mode::Steps),
+            "mode",
+            "outcomes with --log, since steps simulate no sessions",
+        )?;
+        let (catalogue, reading) = self.read_catalogue(watch)?;
+        let log = self.clean_log(true, watch)?;
+        let (tallies, played) = self.with_replayer(&log, &catalogue, keeps_log, watch, |replayer| {
+            replayer.log.mismatch().map_or(Ok(()), Err)?;
+            Ok(replayer.tally(replayer.sample(watch)?.fit(), watch)?)
+        })?;
+        Ok(Results {
+            log: keeps_log.then(|| played_frame(&played, &catalogue)),
+            ..self.replay_results(&tallies, &reading)?
+        })
+    }
+
+    /// One session, cycle by cycle, under each strategy asked for, or else under `incremental`.
+    pub fn trace(&self, session: &str, watch: &Watch) -> Result<Answer> {
+        let (catalogue, _) = self.read_catalogue(watch)?;
+        let log = self.clean_log(true, watch)?;
+        self.with_replayer(&log, &catalogue, false, watch, |replayer| {
+            replayer.log.mismatch().map_or(Ok(()), Err)?;
+            let session = replayer.log.find(session)?;
+            let other = if log.group(session) == "incremental" { "informed" } else { "incremental" };
+            let tried = replayer.tried.iter().filter(|own| {
+                !self.settings.strategy.is_empty() || own.strategy().name.split(' ').next() == Some(other)
+            });
+            let traces: Vec<_> = tried.map(|recommender| replayer.log.trace(session, recommender)).collect();
+            Ok(Answer::new(
+                &serde_json::json!({"format": critlab_analysis::FORMAT, "traces": traces}),
+                critlab_report::trace::summary(&traces),
+            ))
+        })
+    }
+
+    pub(super) fn with_replayer<T>(
+        &self,
+        log: &CleanLog,
+        catalogue: &Catalogue,
+        keeps_log: bool,
+        watch: &Watch,
+        job: impl FnOnce(&Replayer) -> Result<T>,
+    ) -> Result<T> {
+        let (settings, plays) = (&self.settings, self.settings.plays.unwrap_or(DEFAULT_PLAYS));
+        settings.confidence()?;
+        require((1..=10_000).contains(&plays), "plays", "from 1 to 10,000")?;
+        let (resolved, history) =
+            (Resolved::new(log, catalogue, &settings.syntax()), self.read_history(catalogue, watch)?);
+        let tried = recommenders(catalogue, settings.chosen_strategies(history.is_some())?, history.as_ref())?;
+        let known = resolved.groups.keys().filter_map(|name| settings.find_strategy(name));
+        let logged = recommenders(
+            catalogue,
+            known.filter(|own| history.is_some() || own.ranking != Ranking::Experience).collect(),
+            history.as_ref(),
+        )?;
+        job(&Replayer {
+            log: &resolved,
+            tried: &tried,
+            logged: &logged,
+            mode: settings.mode,
+            plays,
+            seed: settings.seed,
+            keeps_log,
+        })
+    }
+
+    pub(super) fn replay_results(&self, tallies: &Tallies, catalogue: &CatalogueReading) -> Result<Results> {
+        let mut provenance = self.provenance(Some(catalogue))?;
+        provenance.add_log(&tallies.intake);
+        let replay = tallies.results(self.settings.confidence()?, self.settings.keep_ids);
+        Ok(Results { content: Content::Replay(replay.into()), provenance, guard: self.guard(), log: None })
+    }
+}

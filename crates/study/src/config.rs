@@ -1,0 +1,128 @@
+//! Merges options over `critlab.toml`. Both are first brought to one shape, so that each may be written
+//! in whichever way comes naturally.
+
+use std::path::Path;
+
+use critlab_tables::Problem;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use crate::settings::Settings;
+use crate::{Error, Result};
+
+pub(crate) const FILE_NAME: &str = "critlab.toml";
+
+pub(crate) type Given = Map<String, Value>;
+
+const ALIASES: [(&str, &str); 4] =
+    [("columns", "column"), ("actions", "action"), ("factor", "by"), ("metrics", "metric")];
+/// A table, or a list of `NAME=VALUE`.
+const TABLES: [&str; 3] = ["column", "action", "words"];
+/// A list or one value. Numbers among them are ids.
+const TEXT_LISTS: [&str; 9] =
+    ["where", "only-rows", "exclude-user", "exclude-session", "by", "metric", "strategy", "join", "history"];
+const NUMBER_LISTS: [&str; 4] = ["k", "min-support", "max-size", "alpha"];
+const PATHS: [&str; 3] = ["catalogue", "join", "history"];
+/// Leaving out more sessions must not bring back those that the study leaves out.
+const CUMULATIVE: [&str; 3] = ["where", "exclude-user", "exclude-session"];
+
+fn items(value: Value) -> Vec<Value> {
+    if let Value::Array(items) = value { items } else { vec![value] }
+}
+
+fn text(value: Value) -> String {
+    if let Value::String(text) = value { text } else { value.to_string() }
+}
+
+fn normal_form(key: &str, value: Value) -> std::result::Result<Value, String> {
+    Ok(match value {
+        Value::Object(table) if ["where", "only-rows"].contains(&key) => table
+            .into_iter()
+            .flat_map(|(column, values)| {
+                items(values).into_iter().map(move |value| format!("{column}={}", text(value)))
+            })
+            .collect(),
+        value if TABLES.contains(&key) && !value.is_object() => {
+            let pair = |item: String| {
+                item.split_once('=')
+                    .map(|(name, value)| (name.trim().into(), value.into()))
+                    .ok_or(format!("--{key} takes NAME=VALUE, not `{item}`"))
+            };
+            Value::Object(items(value).into_iter().map(text).map(pair).collect::<std::result::Result<_, _>>()?)
+        }
+        Value::String(names) if key == "strategy" => names.split(',').collect(),
+        value if TEXT_LISTS.contains(&key) => items(value).into_iter().map(text).collect(),
+        value if NUMBER_LISTS.contains(&key) => items(value).into(),
+        Value::Number(name) if key == "baseline" => name.to_string().into(),
+        value => value,
+    })
+}
+
+/// Checks each setting by itself, so that a message can name it.
+pub(crate) fn normalise(options: Value) -> std::result::Result<Given, String> {
+    let mut given = Given::new();
+    let Value::Object(options) = options else { return Ok(given) };
+    for (key, value) in options.into_iter().filter(|(_, value)| !value.is_null() && *value != Value::Array(Vec::new()))
+    {
+        let key = key.trim_end_matches('_').replace('_', "-");
+        let key = ALIASES.iter().find(|alias| alias.0 == key).map_or(key, |alias| alias.1.into());
+        let value = normal_form(&key, value)?;
+        let alone = Value::Object(Given::from_iter([(key.clone(), value.clone())]));
+        Settings::deserialize(&alone).map_err(|error| format!("the setting `{key}` is wrong: {error}"))?;
+        given.insert(key, value);
+    }
+    Ok(given)
+}
+
+/// Paths in the text are relative to `folder`.
+pub(crate) fn parse(text: &str, name: &str, folder: &Path) -> Result<Given> {
+    let wrong = |cause: String| Error::from(Problem::new(cause.trim_end()).file(name));
+    let table = toml::from_str(text).map_err(|error| wrong(error.to_string()))?;
+    let mut given = normalise(table).map_err(wrong)?;
+    for (_, value) in given.iter_mut().filter(|(key, _)| PATHS.contains(&key.as_str())) {
+        let paths = if let Value::Array(paths) = value { paths.as_mut_slice() } else { std::slice::from_mut(value) };
+        paths
+            .iter_mut()
+            .for_each(|path| *path = folder.join(path.as_str().unwrap_or_default()).to_string_lossy().into());
+    }
+    Ok(given)
+}
+
+pub(crate) fn read(path: &Path) -> Result<Given> {
+    let name = path.display().to_string();
+    let text =
+        std::fs::read_to_string(path).map_err(|error| Problem::new(format!("cannot be read: {error}")).file(&name))?;
+    parse(&text, &name, path.parent().unwrap_or(Path::new("")))
+}
+
+pub(crate) fn merge(base: &mut Given, over: Given) {
+    for (key, value) in over {
+        match (base.get_mut(&key), value) {
+            (Some(Value::Object(table)), Value::Object(more)) => merge(table, more),
+            (Some(Value::Array(list)), Value::Array(more)) if CUMULATIVE.contains(&key.as_str()) => list.extend(more),
+            (_, value) => _ = base.insert(key, value),
+        }
+    }
+}
+
+/// Each setting as a report lists it: without folders and, unless `keep_ids`, without users' ids.
+pub(crate) fn described(given: &Given, keep_ids: bool, is_user: impl Fn(&str) -> bool) -> Vec<(String, String)> {
+    let describe = |(key, value): (&String, &Value)| {
+        let values = match value {
+            Value::Object(table) => {
+                table.iter().map(|(name, value)| format!("{name}={}", text(value.clone()))).collect()
+            }
+            value => items(value.clone()).into_iter().map(text).collect::<Vec<_>>(),
+        };
+        let hidden = |value: String| match value.split_once('=') {
+            _ if keep_ids => value,
+            Some((column, _)) if key == "where" && is_user(column.trim_end_matches('!')) => {
+                format!("{column}=(a user)")
+            }
+            _ if key == "exclude-user" => "(a user)".into(),
+            _ => value,
+        };
+        (key.clone(), values.into_iter().map(hidden).collect::<Vec<_>>().join(", "))
+    };
+    given.iter().filter(|(key, _)| !PATHS.contains(&key.as_str()) && *key != "trial").map(describe).collect()
+}
