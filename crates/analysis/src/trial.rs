@@ -82,6 +82,7 @@ pub struct Trial {
     pub undated: u64,
     pub(crate) attributes: Vec<String>,
     shards: Vec<(Names, Tails)>,
+    values: Texts,
     first_cycle: u16,
 }
 
@@ -91,21 +92,19 @@ pub(crate) struct Coded<'a> {
     slot: usize,
     /// The first is empty.
     pub texts: Vec<&'a str>,
-    codes: Vec<Vec<u32>>,
+    codes: Vec<u32>,
 }
 
 impl Coded<'_> {
     #[inline]
     pub fn of(&self, session: &Session) -> usize {
-        let shard = usize::from(session.shard);
-        self.codes[shard][self.trial.shards[shard].0.code(session.row as usize, self.slot) as usize] as usize
+        self.codes[self.trial.code(session, self.slot) as usize] as usize
     }
 }
 
 /// Each spelling of a group's name, with the name. Of those that differ only in case, the commonest stands.
-fn name_groups(shards: &[Shard], keeps_case: bool) -> Result<BTreeMap<String, String>> {
-    let count = |shard: &Shard| {
-        let mut counts = vec![0u64; shard.names.values.count()];
+fn name_groups(shards: &[Shard], values: &Texts, keeps_case: bool) -> Result<BTreeMap<String, String>> {
+    let count = |mut counts: Vec<u64>, shard: &Shard| {
         shard
             .groups
             .iter()
@@ -113,15 +112,14 @@ fn name_groups(shards: &[Shard], keeps_case: bool) -> Result<BTreeMap<String, St
             .for_each(|(&group, marks)| counts[group as usize] += u64::from(marks.fate == Fate::Kept));
         counts
     };
-    let mut sessions = BTreeMap::<&str, u64>::new();
-    for (shard, counts) in shards.iter().zip(shards.par_iter().map(count).collect::<Vec<_>>()) {
-        for (name, count) in shard.names.values.iter().zip(counts).filter(|(_, count)| *count > 0) {
-            *sessions.entry(name).or_default() += count;
-            if sessions.len() > MAX_GROUPS {
-                let problem = Problem::new("the log is past the limit of 1,000 groups");
-                return Err(problem.remedy("Group by a column with fewer values, or keep some with --where.").into());
-            }
-        }
+    let add = |a: Vec<u64>, b: Vec<u64>| a.into_iter().zip(b).map(|(a, b)| a + b).collect();
+    let counts =
+        shards.par_iter().with_min_len(16).fold(|| vec![0; values.count()], count).reduce_with(add).unwrap_or_default();
+    let sessions: BTreeMap<&str, u64> =
+        values.iter().zip(counts).filter(|(_, count)| *count > 0).take(MAX_GROUPS + 1).collect();
+    if sessions.len() > MAX_GROUPS {
+        let problem = Problem::new("the log is past the limit of 1,000 groups");
+        return Err(problem.remedy("Group by a column with fewer values, or keep some with --where.").into());
     }
     let key = |name: &str| if keeps_case { name.into() } else { name.to_lowercase() };
     let mut commonest = HashMap::<String, (u64, &str)>::new();
@@ -139,28 +137,36 @@ struct Sorted {
     undated: u64,
 }
 
-fn sort_shard(shard: &Shard, number: usize, groups: &BTreeMap<&str, usize>, dates_unsettled: bool) -> Sorted {
-    let names = &shard.names;
-    let mut alphabetical: Vec<u32> = (0..names.users.count() as u32).collect();
-    alphabetical.sort_unstable_by_key(|&user| names.users.bytes(user));
+/// The sessions kept, each as its user's rank, its start and its row in one number, rising.
+fn by_user_and_start(shard: &Shard, rank: impl Fn(usize) -> u32, users: usize, ignores_time: bool) -> Vec<u128> {
+    let kept = || shard.marks.iter().enumerate().filter(|(_, marks)| marks.fate == Fate::Kept);
+    let mut next = vec![0; users + 1];
+    kept().for_each(|(row, _)| next[rank(row) as usize + 1] += 1);
+    (0..users).for_each(|user| next[user + 1] += next[user]);
+    let mut order = vec![0; next[users]];
+    for (row, marks) in kept() {
+        let (user, start) = (rank(row), if ignores_time { 0 } else { marks.earliest as u64 ^ (1 << 63) });
+        order[next[user as usize]] = (u128::from(user) << 96) | (u128::from(start) << 32) | row as u128;
+        next[user as usize] += 1;
+    }
+    order.chunk_by_mut(|a, b| a >> 96 == b >> 96).for_each(<[u128]>::sort_unstable);
+    order
+}
+
+/// `group_of` gives each value's group, of `groups` in all.
+fn sort_shard(shard: &Shard, number: usize, group_of: &[u16], groups: usize, dates_unsettled: bool) -> Sorted {
+    let (names, mut users) = (&shard.names, Texts::default());
+    let user_of: Vec<u32> = (0..shard.marks.len()).map(|row| users.intern(names.key(row).user)).collect();
+    let mut alphabetical: Vec<u32> = (0..users.count() as u32).collect();
+    alphabetical.sort_unstable_by_key(|&user| users.bytes(user));
     let mut ranks = vec![0; alphabetical.len()];
     alphabetical.iter().zip(0u32..).for_each(|(&user, rank)| ranks[user as usize] = rank);
-    let kept = shard.marks.iter().enumerate().filter(|(_, marks)| marks.fate == Fate::Kept);
-    let place = |row: usize, start: i64| {
-        (u128::from(ranks[names.user_number(row) as usize]) << 96)
-            | (u128::from(start as u64 ^ (1 << 63)) << 32)
-            | row as u128
-    };
-    let mut order: Vec<u128> =
-        kept.map(|(row, marks)| place(row, if dates_unsettled { 0 } else { marks.earliest })).collect();
-    order.sort_unstable();
-    let id = |place: &u128| names.id_bytes(*place as u32 as usize);
+    let mut order = by_user_and_start(shard, |row| ranks[user_of[row] as usize], ranks.len(), dates_unsettled);
+    let id = |place: &u128| names.key(*place as u32 as usize).id;
     for tied in order.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|tied| tied.len() > 1) {
         tied.sort_unstable_by_key(|place| (id(place).len(), id(place)));
     }
-    let group_of: Vec<usize> = names.values.iter().map(|name| groups.get(name).copied().unwrap_or(0)).collect();
-    let mut sorted =
-        Sorted { groups: vec![Vec::new(); groups.values().max().map_or(0, |last| last + 1)], users: 0, undated: 0 };
+    let mut sorted = Sorted { groups: vec![Vec::new(); groups], users: 0, undated: 0 };
     // Rank 0 is no user at all: each such session is its own.
     for own in order.chunk_by(|a, b| a >> 96 == b >> 96 && a >> 96 != 0) {
         for (ordinal, row) in own.iter().map(|&place| place as u32).enumerate() {
@@ -168,7 +174,7 @@ fn sort_shard(shard: &Shard, number: usize, groups: &BTreeMap<&str, usize>, date
             let is_timed = !marks.is_untimed && marks.rows > 1;
             let is_undated = is_timed && dates_unsettled && marks.earliest / DAY != marks.latest / DAY;
             sorted.undated += u64::from(is_undated);
-            sorted.groups[group_of[shard.groups[row as usize] as usize]].push(Session {
+            sorted.groups[usize::from(group_of[shard.groups[row as usize] as usize])].push(Session {
                 focus: marks.words(&shard.tails).next().unwrap_or_default().focus,
                 start: if is_time(marks.latest) { marks.earliest } else { NO_TIME },
                 duration: if is_timed && !is_undated { marks.latest - marks.earliest } else { -1 },
@@ -190,16 +196,15 @@ fn sort_shard(shard: &Shard, number: usize, groups: &BTreeMap<&str, usize>, date
 impl Trial {
     /// With `keeps_case`, as for ids, group names that differ in letter case are different groups.
     pub fn new(gathered: Gathered, keeps_case: bool) -> Result<Self> {
-        let Gathered { intake, shards, attributes, usage, first_cycle } = gathered;
-        let spellings = name_groups(&shards, keeps_case)?;
+        let Gathered { intake, shards, values, attributes, usage, first_cycle } = gathered;
+        let spellings = name_groups(&shards, &values, keeps_case)?;
         let names: Vec<&String> =
             spellings.iter().filter(|(spelling, name)| spelling == name).map(|(name, _)| name).collect();
-        let positions = spellings
-            .iter()
-            .map(|(spelling, name)| (spelling.as_str(), names.binary_search(&name).unwrap_or(0)))
-            .collect();
+        let position =
+            |text: &str| spellings.get(text).and_then(|name| names.binary_search(&name).ok()).unwrap_or(0) as u16;
+        let positions: Vec<u16> = values.iter().map(position).collect();
         let sort = |(number, shard): (usize, Shard)| {
-            (sort_shard(&shard, number, &positions, intake.dates_unsettled), (shard.names, shard.tails))
+            (sort_shard(&shard, number, &positions, names.len(), intake.dates_unsettled), (shard.names, shard.tails))
         };
         let (sorted, shards): (Vec<Sorted>, _) = shards.into_par_iter().enumerate().map(sort).unzip();
         let join = |(position, name): (usize, &&String)| {
@@ -228,6 +233,7 @@ impl Trial {
             intake,
             attributes,
             shards,
+            values,
             first_cycle,
         })
     }
@@ -250,20 +256,15 @@ impl Trial {
         self.groups.iter().flat_map(|group| &group.sessions)
     }
 
-    /// Calls `visit` with each cycle, from 0, in which a session used the focus.
+    /// A bit for each of 64 cycles, from the `64 * word`th, in which a session used the focus.
     #[inline(always)]
-    pub fn each_use(&self, session: &Session, mut visit: impl FnMut(usize)) {
-        let mut visit_word = |mut bits: u64, start: usize| {
-            while bits != 0 {
-                visit(start + bits.trailing_zeros() as usize - usize::from(self.first_cycle));
-                bits &= bits - 1;
-            }
+    pub(crate) fn uses(&self, session: &Session, word: usize) -> u64 {
+        let tail = |word: usize| match session.tail {
+            0 => 0,
+            tail => self.shards[usize::from(session.shard)].1[tail as usize - 1].get(word).map_or(0, |own| own.focus),
         };
-        visit_word(session.focus, 0);
-        if session.tail != 0 {
-            let tail = &self.shards[usize::from(session.shard)].1[session.tail as usize - 1];
-            tail.iter().zip((64..).step_by(64)).for_each(|(word, start)| visit_word(word.focus, start));
-        }
+        let [own, next] = [if word == 0 { session.focus } else { tail(word - 1) }, tail(word)];
+        ((u128::from(next) << 64 | u128::from(own)) >> (self.first_cycle & 1)) as u64
     }
 
     fn names(&self, session: &Session) -> &Names {
@@ -284,27 +285,23 @@ impl Trial {
     }
 
     pub(crate) fn value(&self, session: &Session, slot: usize) -> &str {
-        self.names(session).value(session.row as usize, slot)
+        self.values.get(self.code(session, slot))
+    }
+
+    #[inline]
+    fn code(&self, session: &Session, slot: usize) -> u32 {
+        self.names(session).code(session.row as usize, slot)
     }
 
     pub(crate) fn coded(&self, key: &str) -> Option<Coded<'_>> {
         let slot = self.slot(key)?;
-        let values = |shard: usize| -> &Texts { &self.shards[shard].0.values };
-        let mut codes: Vec<Vec<u32>> = (0..self.shards.len()).map(|shard| vec![0; values(shard).count()]).collect();
-        self.sessions().for_each(|session| {
-            codes[usize::from(session.shard)][self.names(session).code(session.row as usize, slot) as usize] = 1
-        });
-        let used = codes
-            .iter()
-            .enumerate()
-            .flat_map(|(shard, used)| values(shard).iter().zip(used).filter(|(_, used)| **used == 1));
-        let mut texts: Vec<&str> = used.map(|(text, _)| text).chain([""]).collect();
-        texts.par_sort_unstable();
-        texts.dedup();
-        codes.par_iter_mut().enumerate().for_each(|(shard, codes)| {
-            let used = codes.iter_mut().zip(values(shard).iter()).filter(|(used, _)| **used == 1);
-            used.for_each(|(code, text)| *code = texts.binary_search(&text).unwrap_or(0) as u32);
-        });
+        let mut codes = vec![0; self.values.count()];
+        self.sessions().for_each(|session| codes[self.code(session, slot) as usize] = 1);
+        let mut used: Vec<(&str, usize)> =
+            self.values.iter().zip(0..).filter(|&(_, value)| value == 0 || codes[value] == 1).collect();
+        used.par_sort_unstable();
+        used.iter().zip(0..).for_each(|(&(_, value), code)| codes[value] = code);
+        let texts = used.into_iter().map(|(text, _)| text).collect();
         Some(Coded { trial: self, slot, texts, codes })
     }
 }

@@ -39,12 +39,20 @@ impl Not for Block {
     }
 }
 
+/// Left alone, the compiler vectorises a loop across blocks, with gathers that are ten times slower than
+/// taking each block as one vector.
+#[inline(always)]
+pub(crate) fn keep_blocks_whole() {
+    std::hint::black_box(());
+}
+
 /// The number of bits set in a run of blocks.
 #[inline(always)]
 pub(crate) fn ones(blocks: impl Iterator<Item = Block>) -> u32 {
     let mut lanes = [0u64; BLOCK_WORDS];
     for block in blocks {
         lanes = from_fn(|lane| lanes[lane] + u64::from(block.0[lane].count_ones()));
+        keep_blocks_whole();
     }
     lanes.iter().sum::<u64>() as u32
 }
@@ -127,9 +135,16 @@ vectorised! {
 }
 
 vectorised! {
+    pub(crate) fn count_shared(a: &Cases, b: &Cases) -> u32 {
+        ones(a.0.iter().zip(&b.0).map(|(&a, &b)| a & b))
+    }
+}
+
+vectorised! {
     pub(crate) fn intersect(set: &mut Cases, other: &Cases) {
         for (block, &other) in set.0.iter_mut().zip(&other.0) {
             *block = *block & other;
+            keep_blocks_whole();
         }
     }
 }
@@ -138,6 +153,7 @@ vectorised! {
     pub(crate) fn unite(set: &mut Cases, other: &Cases) {
         for (block, &other) in set.0.iter_mut().zip(&other.0) {
             *block = *block | other;
+            keep_blocks_whole();
         }
     }
 }

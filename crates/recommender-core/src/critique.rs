@@ -75,10 +75,11 @@ impl Critique {
 
     /// This critique and a unit that sorts after all of its parts.
     #[inline(always)]
-    pub(crate) fn and(mut self, unit: Unit) -> Self {
-        self.units[usize::from(self.len)] = unit;
-        self.len += 1;
-        self
+    pub(crate) fn and(self, unit: Unit) -> Self {
+        // Storing one part and then copying the whole would stall the processor.
+        let units =
+            std::array::from_fn(|part| Unit(self.units[part].0 | if part as u16 == self.len { unit.0 } else { 0 }));
+        Self { units, len: self.len + 1 }
     }
 
     #[inline(always)]

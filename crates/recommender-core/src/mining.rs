@@ -1,6 +1,6 @@
 //! Finds the compound critiques with enough support, depth first, by intersecting sets of cases.
 
-use crate::cases::{Cases, ones};
+use crate::cases::{Cases, keep_blocks_whole, ones};
 use crate::state::State;
 use crate::{Critique, Strategy, TIE, Unit};
 
@@ -49,6 +49,7 @@ vectorised! {
             let (cases, frequent) = &mut deeper[0];
             for ((block, &a), &b) in cases.0.iter_mut().zip(&prefix_cases.0).zip(&state.pattern(unit).0) {
                 *block = a & b;
+                keep_blocks_whole();
             }
             let stem = prefix.and(unit);
             frequent.clear();

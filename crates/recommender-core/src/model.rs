@@ -1,6 +1,6 @@
 //! The user model of incremental critiquing: past critiques, less those that later ones supersede.
 
-use crate::cases::{Block, Cases};
+use crate::cases::{Block, Cases, keep_blocks_whole};
 use crate::{Case, Constraint};
 
 #[derive(Clone, Debug, Default)]
@@ -61,6 +61,7 @@ vectorised! {
                 let mut carry = block;
                 for digit in tally {
                     (*digit, carry) = (*digit ^ carry, *digit & carry);
+                    keep_blocks_whole();
                 }
             }
         }
@@ -73,6 +74,7 @@ vectorised! {
             *block = among;
             for (place, &digit) in tally.iter().enumerate() {
                 *block = *block & !(digit ^ Block::filled(value >> place & 1 == 1));
+                keep_blocks_whole();
             }
         }
     }

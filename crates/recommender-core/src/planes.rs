@@ -1,7 +1,7 @@
 //! A column of ranks stored one binary digit at a time, so that a few bitwise operations compare 512
 //! cases with a value. It takes log2(distinct values) bits a case.
 
-use crate::cases::{BLOCK_WORDS, Block, Cases, mask};
+use crate::cases::{BLOCK_WORDS, Block, Cases, keep_blocks_whole, mask};
 use crate::feature::MISSING;
 use crate::{Feature, Operator};
 
@@ -29,21 +29,18 @@ impl Planes {
         Self { digits, blocks }
     }
 
-    /// For each block, the cases below, at and above a rank.
+    /// The cases of one block that are below, at and above a rank.
     #[inline(always)]
-    fn compare(&self, rank: u32) -> impl Iterator<Item = [Block; 3]> {
-        self.blocks.chunks_exact(self.digits + 1).map(
-            #[inline(always)]
-            move |planes| {
-                let (mut below, mut equal) = (Block::default(), planes[0]);
-                for (place, &plane) in planes[1..].iter().enumerate() {
-                    let digit = Block::filled(rank >> (self.digits - 1 - place) & 1 == 1);
-                    below = below | (equal & digit & !plane);
-                    equal = equal & !(digit ^ plane);
-                }
-                [below, equal, planes[0] & !below & !equal]
-            },
-        )
+    fn compare(&self, block: usize, rank: u32) -> [Block; 3] {
+        let planes = &self.blocks[block * (self.digits + 1)..][..self.digits + 1];
+        let (mut below, mut equal) = (Block::default(), planes[0]);
+        for place in 0..self.digits {
+            let (plane, digit) = (planes[place + 1], Block::filled(rank >> (self.digits - 1 - place) & 1 == 1));
+            below = below | (equal & digit & !plane);
+            equal = equal & !(digit ^ plane);
+            keep_blocks_whole();
+        }
+        [below, equal, planes[0] & !below & !equal]
     }
 }
 
@@ -55,7 +52,8 @@ vectorised! {
             first.clear();
             return second.clear();
         }
-        for (index, [below, equal, above]) in planes.compare(rank).enumerate() {
+        for index in 0..among.0.len() {
+            let [below, equal, above] = planes.compare(index, rank);
             first.0[index] = among.0[index] & if nominal { equal } else { below };
             second.0[index] = among.0[index] & if nominal { below | above } else { above };
         }
@@ -69,7 +67,8 @@ vectorised! {
         let at_rank = values.get(rank).copied().unwrap_or(f64::NAN);
         let [keep_below, keep_equal, keep_above] =
             [f64::NEG_INFINITY, at_rank, f64::INFINITY].map(|side| Block::filled(operator.holds(side, value)));
-        for (block, [below, equal, above]) in out.0.iter_mut().zip(planes.compare(rank as u32)) {
+        for (index, block) in out.0.iter_mut().enumerate() {
+            let [below, equal, above] = planes.compare(index, rank as u32);
             *block = (below & keep_below) | (equal & keep_equal) | (above & keep_above);
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::cases::{self, Cases};
 use crate::state::State;
-use crate::{Offer, Strategy, TIE, random};
+use crate::{Offer, Strategy, TIE, Unit, random};
 
 /// Which compound critiques are offered. *Rare* is 1 - support; *fresh* is 1 - the Jaccard overlap
 /// with the offers already picked.
@@ -91,9 +91,19 @@ impl Picker {
             Selector::FeatureOverlap => qualities.extend(each.map(|offer| blend(offer, fresh_units(offer)))),
             Selector::CaseOverlap => {
                 let covered = cases::count(&self.covered);
-                qualities.extend(each.map(|offer| {
-                    blend(offer, fresh(offer.matches, covered, count_among(state, offer, &self.covered)))
-                }));
+                let mut stem: &[Unit] = &[];
+                for offer in each {
+                    // Neighbouring candidates mostly differ in their last part alone.
+                    let Some((&last, rest)) = offer.critique.units().split_last() else { continue };
+                    if !rest.iter().eq(std::mem::replace(&mut stem, rest)) {
+                        self.scratch.copy_from(&self.covered);
+                        rest.iter().for_each(|&unit| cases::intersect(&mut self.scratch, state.pattern(unit)));
+                    }
+                    qualities.push(blend(
+                        offer,
+                        fresh(offer.matches, covered, cases::count_shared(&self.scratch, state.pattern(last))),
+                    ));
+                }
             }
             Selector::Random => {
                 let draw = random::mix([strategy.seed, state.cycle as u64, state.current as u64, picked as u64]);
@@ -102,14 +112,6 @@ impl Picker {
             }
             _ => qualities.extend(each.map(rare)),
         }
-    }
-}
-
-vectorised! {
-    fn count_among(state: &State, offer: &Offer, among: &Cases) -> u32 {
-        let units = offer.critique.units();
-        let narrowed = |(index, &block)| units.iter().fold(block, |block, &unit| block & state.pattern(unit).0[index]);
-        cases::ones(among.0.iter().enumerate().map(narrowed))
     }
 }
 

@@ -118,8 +118,9 @@ impl Probe {
         let sketch = &space.sketch[word * space.weights.len()..][..space.weights.len()];
         let mut sums = [0u16; 64];
         for &(feature, own) in &self.numeric {
-            for (sum, other) in sums.iter_mut().zip(&sketch[feature].0) {
-                *sum += u16::from(other.abs_diff(own));
+            for (sum, &other) in sums.iter_mut().zip(&sketch[feature].0) {
+                // `abs_diff` would be compiled on lanes four times as wide.
+                *sum += u16::from(other.saturating_sub(own) | own.saturating_sub(other));
             }
         }
         for &(feature, own, cost) in &self.nominal {

@@ -1,6 +1,6 @@
 //! Some rows of a table, column by column, whatever the format that they came from.
 
-use crate::same_bytes;
+use crate::short::{Recent, Short};
 
 /// Where a cell's text lies in a buffer.
 #[derive(Clone, Copy, Debug, Default)]
@@ -13,10 +13,11 @@ impl Span {
     /// The cell without the spaces around it.
     #[inline(always)]
     pub fn trimmed(bytes: &[u8], start: usize, end: usize) -> Self {
-        match &bytes[start..end] {
-            [first, .., last] if !(is_graphic(*first) & is_graphic(*last)) => Self::trim(bytes, start, end),
-            [only] if !is_graphic(*only) => Self::trim(bytes, start, end),
-            _ => Self { start: start as u32, end: end as u32 },
+        // An empty cell is judged by its neighbours and then let through, which spares a branch on the length.
+        let edge = |at: usize| bytes.get(at).is_some_and(|&byte| is_graphic(byte));
+        match (edge(start) & edge(end.wrapping_sub(1))) | (start == end) {
+            true => Self { start: start as u32, end: end as u32 },
+            false => Self::trim(bytes, start, end),
         }
     }
 
@@ -54,11 +55,12 @@ pub struct Column<'a> {
     pub(crate) instants: Option<&'a [i64]>,
 }
 
-/// Remembers what a function gave for the entries of a dictionary.
+/// Remembers what a function gave for the entries of a dictionary, or for recent cells.
 #[derive(Clone, Debug, Default)]
 pub struct Memo<T> {
     dictionary: Option<u64>,
     entries: Vec<T>,
+    recent: Recent<T>,
 }
 
 impl<'a> Column<'a> {
@@ -90,6 +92,21 @@ impl<'a> Column<'a> {
         }
     }
 
+    /// As [`Self::map`], for a column in which few texts recur. `convert` is also spared those seen lately.
+    #[inline]
+    pub fn map_recurring<T: Copy + Default>(
+        &self,
+        rows: usize,
+        memo: &mut Memo<T>,
+        out: &mut Vec<T>,
+        convert: impl FnMut(&[u8]) -> T,
+    ) {
+        match self.dictionary.is_none() && !self.spans.is_empty() {
+            true => memo.recent.map(self.bytes, self.spans, out, convert),
+            false => self.map(rows, memo, out, convert),
+        }
+    }
+
     /// Sets the flag of each row whose cell differs from the one above.
     #[inline]
     pub fn mark_changes(&self, flags: &mut [bool]) {
@@ -97,7 +114,10 @@ impl<'a> Column<'a> {
         match self.dictionary {
             Some((codes, _)) => flags.zip(codes.windows(2)).for_each(|(flag, pair)| *flag |= pair[0] != pair[1]),
             None => flags.zip(self.spans.windows(2)).for_each(|(flag, pair)| {
-                *flag |= !same_bytes(pair[0].of(self.bytes), pair[1].of(self.bytes));
+                *flag |= match (Short::of(self.bytes, pair[0]), Short::of(self.bytes, pair[1])) {
+                    (Some(above), Some(own)) => above.differs(own),
+                    _ => pair[0].of(self.bytes) != pair[1].of(self.bytes),
+                };
             }),
         }
     }

@@ -64,7 +64,7 @@ impl Tables {
                 match &selected {
                     _ if column.spans.is_empty() => {}
                     Some(rows) => codes.extend(rows.iter().map(|&row| texts.intern(column.cell(row)))),
-                    None => column.map(batch.len, memo, &mut codes, |cell| texts.intern(cell)),
+                    None => column.map_recurring(batch.len, memo, &mut codes, |cell| texts.intern(cell)),
                 }
                 part.codes.push(codes);
             }

@@ -33,6 +33,7 @@ mod json;
 pub mod number;
 mod rows;
 mod scan;
+mod short;
 mod source;
 mod table;
 mod texts;

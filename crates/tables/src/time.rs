@@ -13,6 +13,7 @@ pub const NO_TIME: i64 = i64::MIN;
 pub const BAD_TIME: i64 = i64::MIN + 1;
 pub const DAY: i64 = 86_400_000;
 
+#[inline]
 pub fn is_time(time: i64) -> bool {
     time > BAD_TIME
 }
@@ -99,7 +100,7 @@ impl Clock {
         Self { convention, ..Self::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, cell: &[u8]) -> i64 {
         match self.read_iso_of_today(cell) {
             Some(time) => time,
@@ -137,6 +138,7 @@ impl Clock {
         same_bytes(date, today).then_some(time - offset)
     }
 
+    #[inline(never)]
     fn read_any(&mut self, text: &str) -> Option<i64> {
         if let Some(date) = text.as_bytes().first_chunk::<10>().filter(|date| date[4] == b'-')
             && let Ok(day) = text.get(..10)?.parse::<NaiveDate>()

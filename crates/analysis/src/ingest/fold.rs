@@ -7,13 +7,15 @@ use std::sync::Mutex;
 use critlab_tables::time::{BAD_TIME, Clock};
 use critlab_tables::{Batch, Memo, Place, Result, Texts, Want, Watch};
 
+use rayon::prelude::*;
+
 use super::action::{UnknownWords, Vocabulary};
 use super::marks::Marks;
 use super::store::{Key, SHARDS, Shard};
 use super::survey::Decisions;
 use super::usage::{Labelled, Usage, UsageCounter};
 use super::{ALL, Action, Fate, Log, Role, Step, Survey, read_cycle, too_long};
-use crate::{MAX_CYCLES, MAX_GROUPS};
+use crate::MAX_CYCLES;
 
 /// Repeated and ignored rows may take a session past the limit on cycles, but not this far.
 const MOST_ROWS: u32 = 10 * MAX_CYCLES as u32;
@@ -23,6 +25,8 @@ const ROLES_READ: [Role; 7] =
 
 pub(super) struct Folded {
     pub shards: Vec<Shard>,
+    /// The texts of the attributes.
+    pub values: Texts,
     pub survey: Survey,
     pub unknown: UnknownWords,
     /// By the rows' own strategies, which is right if every row has one and every session is kept.
@@ -31,12 +35,44 @@ pub(super) struct Folded {
     pub unreadable_times: u64,
 }
 
-/// Rows in a row that share their session and attributes.
+/// Where sessions are interleaved, a thread gathers this many by itself before it goes to the shared shards.
+const NEARBY_SESSIONS: usize = 1 << 13;
+
+/// Rows in a row that share their session and attributes, or one session that a thread has gathered.
 #[derive(Clone, Copy)]
 struct Run {
     start: u32,
     end: u32,
     hash: u32,
+}
+
+/// Runs sorted by shard.
+struct Parcels(Vec<Vec<Run>>);
+
+impl Parcels {
+    /// Hands each shard its runs. One that another thread holds is left for a second round.
+    #[inline(always)]
+    fn deliver(&mut self, shards: &[Mutex<Shard>], mut add: impl FnMut(&mut Shard, Run) -> usize) -> Result<()> {
+        for waits in [false, true] {
+            for (runs, lock) in self.0.iter_mut().zip(shards).filter(|(runs, _)| !runs.is_empty()) {
+                let Some(mut shard) = (if waits { lock.lock().ok() } else { lock.try_lock().ok() }) else { continue };
+                shard.index.warm(runs.iter().map(|run| run.hash));
+                for run in runs.drain(..) {
+                    let session = add(&mut shard, run);
+                    check_length(&shard, session)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn check_length(shard: &Shard, session: usize) -> Result<()> {
+    match shard.marks[session].rows > MOST_ROWS && !shard.names.id(session).is_empty() {
+        true => Err(too_long(shard.names.id(session)).into()),
+        false => Ok(()),
+    }
 }
 
 /// A column of a batch as values.
@@ -46,10 +82,10 @@ struct Mapped<T> {
     values: Vec<T>,
 }
 
-impl<T: Copy> Mapped<T> {
+impl<T: Copy + Default> Mapped<T> {
     #[inline]
-    fn read(&mut self, batch: &Batch, role: Role, convert: impl FnMut(&[u8]) -> T) {
-        batch.columns[role as usize].map(batch.len, &mut self.memo, &mut self.values, convert);
+    fn read(&mut self, batch: &Batch, column: usize, convert: impl FnMut(&[u8]) -> T) {
+        batch.columns[column].map_recurring(batch.len, &mut self.memo, &mut self.values, convert);
     }
 }
 
@@ -57,15 +93,17 @@ impl<T: Copy> Mapped<T> {
 struct Worker<'a> {
     log: &'a Log,
     vocabulary: &'a Vocabulary,
-    words: (Texts, Vec<Step>),
     clock: Clock,
     steps: Mapped<Step>,
     cycles: Mapped<u16>,
     times: Mapped<i64>,
     labels: Mapped<Labelled>,
+    attributes: Vec<Mapped<u32>>,
     changes: Vec<bool>,
     starts: Vec<u32>,
-    runs: Vec<Vec<Run>>,
+    parcels: Parcels,
+    nearby: Shard,
+    strategy: Option<usize>,
     usage: UsageCounter<'a>,
     usage_holds: bool,
     actions: u16,
@@ -85,7 +123,7 @@ impl<'a> Worker<'a> {
         Self {
             log,
             vocabulary,
-            words: (Texts::default(), vec![vocabulary.read("")]),
+            attributes: log.layout.attributes.iter().map(|_| Mapped::default()).collect(),
             clock: Clock::new(decisions.convention),
             steps,
             cycles,
@@ -93,7 +131,9 @@ impl<'a> Worker<'a> {
             labels,
             changes,
             starts,
-            runs: vec![Vec::new(); SHARDS],
+            parcels: Parcels(vec![Vec::new(); SHARDS]),
+            nearby: Shard::new(log.layout.attributes.len()),
+            strategy: log.layout.slot(Role::Strategy.name()),
             usage: UsageCounter::new(&log.options.syntax),
             usage_holds: true,
             actions: 0,
@@ -104,17 +144,11 @@ impl<'a> Worker<'a> {
     }
 
     fn read_steps(&mut self, batch: &Batch) {
-        self.labels.read(batch, Role::Critique, |cell| self.usage.label(cell));
+        self.labels.read(batch, Role::Critique as usize, |cell| self.usage.label(cell));
         if self.log.layout.has(Role::Action) {
-            let (words, steps) = &mut self.words;
-            self.steps.read(batch, Role::Action, |cell| {
-                let word = words.intern(cell) as usize;
-                if word == steps.len() {
-                    steps.push(self.vocabulary.read(words.get(word as u32)));
-                }
-                steps[word]
-            });
-            return;
+            return self
+                .steps
+                .read(batch, Role::Action as usize, |cell| self.vocabulary.read(&String::from_utf8_lossy(cell)));
         }
         let target = self.log.layout.slot(Role::Target.name()).map(|slot| batch.columns[Role::COUNT + slot]);
         let [unit, compound] = [Action::Unit, Action::Compound].map(|action| self.vocabulary.step(action));
@@ -137,8 +171,15 @@ impl<'a> Worker<'a> {
         self.changes.clear();
         self.changes.resize(batch.len, false);
         self.changes[0] = true;
-        let keys = [Role::Session, Role::User].map(|role| &batch.columns[role as usize]);
-        keys.into_iter().chain(&batch.columns[Role::COUNT..]).for_each(|column| column.mark_changes(&mut self.changes));
+        [Role::Session, Role::User]
+            .iter()
+            .for_each(|&role| batch.columns[role as usize].mark_changes(&mut self.changes));
+        for codes in self.attributes.iter().map(|attribute| &attribute.values) {
+            self.changes[1..]
+                .iter_mut()
+                .zip(codes.windows(2))
+                .for_each(|(changes, pair)| *changes |= pair[0] != pair[1]);
+        }
         self.starts.resize(batch.len + 1, 0);
         let mut count = 0;
         for (row, &changes) in self.changes.iter().enumerate() {
@@ -150,16 +191,19 @@ impl<'a> Worker<'a> {
     }
 
     #[inline(always)]
-    fn count_usage(&mut self, batch: &Batch, group: usize, rows: std::ops::Range<usize>) {
-        let (steps, labels) = (&self.steps.values[rows.clone()], &self.labels.values[rows.clone()]);
-        let counts = self.usage.counts(group);
-        steps
-            .iter()
-            .zip(labels)
-            .for_each(|(step, label)| counts[label.0 as usize] += u64::from(step.action.is_feedback()));
+    fn count_usage(
+        &mut self,
+        batch: &Batch,
+        rows: std::ops::Range<usize>,
+        groups: impl Iterator<Item = usize> + Clone,
+    ) {
+        let cycles = self.steps.values[rows.clone()].iter().zip(&self.labels.values[rows.clone()]).zip(groups);
+        for ((step, label), group) in cycles.clone() {
+            self.usage.count(group, label.0, step.action.is_feedback().into());
+        }
         if self.log.layout.has(Role::Offered) {
-            for ((step, label), row) in
-                steps.iter().zip(labels).zip(rows).filter(|((step, _), _)| step.action.is_feedback())
+            for (((step, label), group), row) in
+                cycles.zip(rows).filter(|(((step, _), _), _)| step.action.is_feedback())
             {
                 let taken = (step.action == Action::Compound).then_some(label.0);
                 self.usage.count_offers(group, batch.columns[Role::Offered as usize].cell(row), taken);
@@ -167,14 +211,30 @@ impl<'a> Worker<'a> {
         }
     }
 
+    /// Counts usage by each row's own strategy.
+    #[inline(never)]
+    fn count_usage_by_row(&mut self, batch: &Batch) {
+        let Some(slot) = self.strategy else { return self.count_usage(batch, 0..batch.len, std::iter::repeat(0)) };
+        let codes = std::mem::take(&mut self.attributes[slot].values);
+        self.usage_holds &= codes.iter().fold(true, |filled, &code| filled & (code != 0));
+        self.count_usage(batch, 0..batch.len, codes.iter().map(|&code| code as usize));
+        self.attributes[slot].values = codes;
+    }
+
     /// Reads the columns, and notes what holds for the log as a whole.
+    #[inline(never)]
     fn read_columns(&mut self, batch: &Batch) {
         self.read_steps(batch);
         let in_range = |cycle: u64| (cycle <= MAX_CYCLES as u64).then_some(cycle as u16);
-        self.cycles.read(batch, Role::Cycle, |cell| read_cycle(cell).and_then(in_range).unwrap_or(NO_CYCLE));
+        self.cycles.read(batch, Role::Cycle as usize, |cell| read_cycle(cell).and_then(in_range).unwrap_or(NO_CYCLE));
         match batch.columns[Role::Time as usize].instants() {
             Some(instants) => instants.clone_into(&mut self.times.values),
-            None => self.times.read(batch, Role::Time, |cell| self.clock.read(cell)),
+            None => batch.columns[Role::Time as usize].map(
+                batch.len,
+                &mut self.times.memo,
+                &mut self.times.values,
+                |cell| self.clock.read(cell),
+            ),
         }
         for &(row, _) in batch.flaws {
             (self.steps.values[row], self.cycles.values[row]) = (Step::default(), NO_CYCLE);
@@ -197,43 +257,77 @@ impl<'a> Worker<'a> {
         }
     }
 
-    fn fold(&mut self, batch: &Batch, shards: &[Mutex<Shard>]) -> Result<()> {
+    fn fold(&mut self, batch: &Batch, shards: &[Mutex<Shard>], values: &Mutex<Texts>) -> Result<()> {
         self.read_columns(batch);
+        for (slot, attribute) in self.attributes.iter_mut().enumerate() {
+            let mut held = None;
+            attribute.read(batch, Role::COUNT + slot, |cell| {
+                held.get_or_insert_with(|| values.lock().unwrap()).intern(cell)
+            });
+        }
+        if self.usage_holds && self.log.has_usage() {
+            self.count_usage_by_row(batch);
+        }
         self.find_runs(batch);
-        let strategy = self.log.layout.slot(Role::Strategy.name());
-        let groups = strategy.map(|slot| batch.columns[Role::COUNT + slot]);
-        let counts_usage = self.usage_holds && self.log.has_usage();
-        for run in 1..self.starts.len() {
-            let (start, end) = (self.starts[run - 1], self.starts[run]);
-            let (shard, hash) = key(batch, start as usize).place();
-            self.runs[shard].push(Run { start, end, hash });
-            if counts_usage {
-                let name = groups.map_or(ALL.as_bytes(), |groups| groups.cell(start as usize));
-                let group = self.usage.group(name);
-                self.usage_holds &= (1..=MAX_GROUPS).contains(&group);
-                self.count_usage(batch, group, start as usize..end as usize);
-            }
+        let Self { starts, parcels, nearby, steps, cycles, times, attributes, strategy, .. } = self;
+        let rows = Values {
+            steps: &steps.values,
+            cycles: &cycles.values,
+            times: &times.values,
+            attributes,
+            strategy: *strategy,
+        };
+        let runs = starts.windows(2).map(|bounds| {
+            let (shard, hash) = key(batch, bounds[0] as usize).place();
+            (shard, Run { start: bounds[0], end: bounds[1], hash })
+        });
+        if runs.len() * 2 <= batch.len {
+            runs.for_each(|(shard, run)| parcels.0[shard].push(run));
+            return parcels.deliver(shards, |shard, run| rows.mark(batch, run, shard));
         }
-        // A shard that another thread holds is left for a second round.
-        for waits in [false, true] {
-            for (shard, lock) in shards.iter().enumerate() {
-                let held = || if waits { lock.lock().ok() } else { lock.try_lock().ok() };
-                if let Some(mut held) = (!self.runs[shard].is_empty()).then(held).flatten() {
-                    self.runs[shard].iter().try_for_each(|&run| self.mark(batch, run, strategy, &mut held))?;
-                    self.runs[shard].clear();
-                }
-            }
+        for (_, run) in runs {
+            let session = rows.mark(batch, run, nearby);
+            check_length(nearby, session)?;
         }
-        Ok(())
+        if nearby.marks.len() >= NEARBY_SESSIONS { self.share_nearby(shards) } else { Ok(()) }
     }
 
+    #[inline(never)]
+    fn share_nearby(&mut self, shards: &[Mutex<Shard>]) -> Result<()> {
+        let nearby = &self.nearby;
+        for row in 0..nearby.marks.len() as u32 {
+            let (shard, hash) = nearby.names.key(row as usize).place();
+            self.parcels.0[shard].push(Run { start: row, end: row + 1, hash });
+        }
+        self.parcels.deliver(shards, |shard, run| {
+            let session = shard.find_or_add(nearby.names.key(run.start as usize), run.hash);
+            shard.absorb(session, nearby, run.start as usize, self.strategy);
+            session
+        })?;
+        self.nearby.clear();
+        Ok(())
+    }
+}
+
+/// A batch's columns, read.
+struct Values<'a> {
+    steps: &'a [Step],
+    cycles: &'a [u16],
+    times: &'a [i64],
+    attributes: &'a [Mapped<u32>],
+    strategy: Option<usize>,
+}
+
+impl Values<'_> {
+    /// Returns the session's row in the shard.
     #[inline(always)]
-    fn mark(&self, batch: &Batch, run: Run, strategy: Option<usize>, shard: &mut Shard) -> Result<()> {
-        let (rows, key) = (run.start as usize..run.end as usize, key(batch, run.start as usize));
-        let session = shard.find_or_add(key, run.hash);
+    fn mark(&self, batch: &Batch, run: Run, shard: &mut Shard) -> usize {
+        let rows = run.start as usize..run.end as usize;
+        let session = shard.find_or_add(key(batch, rows.start), run.hash);
         let (mut marks, mut first): (Marks, _) = (shard.marks[session], NO_CYCLE);
-        let (cycles, steps) = (&self.cycles.values[rows.clone()], &self.steps.values[rows.clone()]);
-        for ((&cycle, &step), &time) in cycles.iter().zip(steps).zip(&self.times.values[rows.clone()]) {
+        for ((&cycle, &step), &time) in
+            self.cycles[rows.clone()].iter().zip(&self.steps[rows.clone()]).zip(&self.times[rows.clone()])
+        {
             first = first.min(cycle);
             if cycle != NO_CYCLE && step.action as u8 <= Action::Empty as u8 {
                 marks.add(cycle, step, time, &mut shard.tails);
@@ -241,15 +335,11 @@ impl<'a> Worker<'a> {
                 (marks.is_odd, marks.rows) = (true, marks.rows + 1);
             }
         }
-        for (slot, column) in batch.columns[Role::COUNT..].iter().enumerate() {
-            marks.is_odd |= shard.names.offer(session, slot, column.cell(rows.start), first) && Some(slot) == strategy;
-        }
-        marks.is_odd |= key.id.is_empty();
         shard.marks[session] = marks;
-        if marks.rows > MOST_ROWS && !key.id.is_empty() {
-            return Err(too_long(&String::from_utf8_lossy(key.id)).into());
+        for (slot, attribute) in self.attributes.iter().enumerate() {
+            shard.offer(session, slot, attribute.values[rows.start], first, self.strategy);
         }
-        Ok(())
+        session
     }
 }
 
@@ -264,11 +354,14 @@ pub(super) fn fold(log: &Log, decisions: &Decisions, watch: &Watch) -> Result<Fo
     let vocabulary = Vocabulary::new(&log.options.actions, &decisions.focus);
     let shards: Vec<Mutex<Shard>> = Shard::all(log.layout.attributes.len()).into_iter().map(Mutex::new).collect();
     let start = || Worker::new(log, &vocabulary, decisions);
-    let workers = log.tables.scan(&wants(log, true), watch, start, |worker, batch| worker.fold(batch, &shards))?;
+    let values = Mutex::default();
+    let mut workers =
+        log.tables.scan(&wants(log, true), watch, start, |worker, batch| worker.fold(batch, &shards, &values))?;
+    workers.iter_mut().try_for_each(|worker| worker.share_nearby(&shards))?;
     let shards: Vec<Shard> = shards.into_iter().map(|shard| shard.into_inner().unwrap()).collect();
-    let (survey, unknown) = Default::default();
+    let ((survey, unknown), values) = (Default::default(), values.into_inner().unwrap());
     let mut folded =
-        Folded { shards, survey, unknown, usage: Some(BTreeMap::new()), ignored_rows: 0, unreadable_times: 0 };
+        Folded { shards, values, survey, unknown, usage: Some(BTreeMap::new()), ignored_rows: 0, unreadable_times: 0 };
     for worker in workers {
         folded.survey =
             folded.survey.merge(Survey { first_cycles: [0; 2], dates: worker.clock.evidence, actions: worker.actions });
@@ -276,11 +369,14 @@ pub(super) fn fold(log: &Log, decisions: &Decisions, watch: &Watch) -> Result<Fo
         folded.ignored_rows += worker.ignored_rows;
         folded.unreadable_times += worker.unreadable_times;
         folded.usage = folded.usage.filter(|_| worker.usage_holds);
-        folded.usage.iter_mut().zip([worker.usage]).for_each(|(all, own)| own.finish(all));
+        let names = folded.values.iter().map(|name| if name.is_empty() { ALL } else { name });
+        if let Some(all) = &mut folded.usage {
+            worker.usage.finish(names, all);
+        }
     }
-    for [zero, one] in folded.shards.iter().flat_map(|shard| &shard.marks).map(Marks::first_cycles) {
-        folded.survey.first_cycles = [folded.survey.first_cycles[0] + zero, folded.survey.first_cycles[1] + one];
-    }
+    let add = |sum: [u64; 2], more: [u64; 2]| [sum[0] + more[0], sum[1] + more[1]];
+    let of_shard = |shard: &Shard| shard.marks.iter().map(Marks::first_cycles).fold([0; 2], add);
+    folded.survey.first_cycles = folded.shards.par_iter().map(of_shard).reduce(|| [0; 2], add);
     Ok(folded)
 }
 
@@ -288,6 +384,7 @@ pub(super) fn fold(log: &Log, decisions: &Decisions, watch: &Watch) -> Result<Fo
 pub(super) fn recount(
     log: &Log,
     shards: &[Shard],
+    values: &Texts,
     decisions: &Decisions,
     watch: &Watch,
 ) -> Result<BTreeMap<String, Usage>> {
@@ -303,13 +400,12 @@ pub(super) fn recount(
             if let Some(session) =
                 shard.find(key(batch, rows.start), hash).filter(|&session| shard.marks[session].fate == Fate::Kept)
             {
-                let group = worker.usage.group(shard.names.values.bytes(shard.groups[session]));
-                worker.count_usage(batch, group, rows);
+                worker.count_usage(batch, rows, std::iter::repeat(shard.groups[session] as usize));
             }
         }
         Ok(())
     })?;
     let mut usage = BTreeMap::new();
-    workers.into_iter().for_each(|worker| worker.usage.finish(&mut usage));
+    workers.into_iter().for_each(|worker| worker.usage.finish(values.iter(), &mut usage));
     Ok(usage)
 }

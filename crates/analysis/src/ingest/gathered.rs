@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use critlab_recommender_core::syntax::Syntax;
 use critlab_tables::{Result, Texts};
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::marks::{Marks, Tails};
@@ -15,6 +16,8 @@ use super::{Accounting, Action, CleanLog, Fate, Intake, Log, Step, Usage};
 pub struct Gathered {
     pub intake: Intake,
     pub(crate) shards: Vec<Shard>,
+    /// The texts of the attributes and the names of the groups.
+    pub(crate) values: Texts,
     pub(crate) attributes: Vec<String>,
     pub(crate) usage: BTreeMap<String, Usage>,
     /// The cycle that the marks start from.
@@ -34,15 +37,24 @@ pub struct Portable {
 
 impl Gathered {
     pub(crate) fn new(intake: Intake, attributes: Vec<String>) -> Self {
-        Self { intake, shards: Shard::all(attributes.len()), attributes, usage: BTreeMap::new(), first_cycle: 1 }
+        Self {
+            intake,
+            shards: Shard::all(attributes.len()),
+            values: Texts::default(),
+            attributes,
+            usage: BTreeMap::new(),
+            first_cycle: 1,
+        }
     }
 
     /// Adds a session that is kept, and returns its marks and their tails.
     fn add<'v>(&mut self, key: Key, group: &str, values: impl Iterator<Item = &'v str>) -> (&mut Marks, &mut Tails) {
         let shard = &mut self.shards[key.place().0];
         let row = shard.add(key);
-        values.enumerate().for_each(|(slot, text)| _ = shard.names.offer(row, slot, text.as_bytes(), 0));
-        shard.groups.push(shard.names.values.intern(group.as_bytes()));
+        values
+            .enumerate()
+            .for_each(|(slot, text)| shard.offer(row, slot, self.values.intern(text.as_bytes()), 0, None));
+        shard.groups.push(self.values.intern(group.as_bytes()));
         (&mut shard.marks[row], &mut shard.tails)
     }
 
@@ -69,51 +81,52 @@ impl Gathered {
                 values,
                 cycles.clone().map(|cycle| (cycle.step, cycle.time)),
             );
-            let group = usage.group(log.group(session).as_bytes());
+            let group = self.values.intern(log.group(session).as_bytes()) as usize;
             for cycle in cycles.filter(|cycle| cycle.step.action.is_feedback() && cycle.critique | cycle.offered != 0) {
                 let label = labels[cycle.critique as usize];
-                usage.counts(group)[label as usize] += 1;
+                usage.count(group, label, 1);
                 let taken = (cycle.step.action == Action::Compound).then_some(label);
                 usage.count_offers(group, log.texts(super::Role::Offered).bytes(cycle.offered), taken);
             }
         }
-        usage.finish(&mut self.usage);
+        usage.finish(self.values.iter(), &mut self.usage);
     }
 
     /// The ids of the folded sessions that are not plainly sound. `None` if there are none.
     pub(super) fn suspects(&self) -> Option<Texts> {
         let unsound = |shard: &Shard| {
-            (0..shard.marks.len()).filter(|&row| !shard.marks[row].is_sound(self.first_cycle, &shard.tails)).collect()
+            (0..shard.marks.len())
+                .filter(|&row| {
+                    !shard.marks[row].is_sound(self.first_cycle, &shard.tails) || shard.names.key(row).id.is_empty()
+                })
+                .collect()
         };
         let rows: Vec<Vec<usize>> = self.shards.par_iter().map(unsound).collect();
         let mut ids = Texts::default();
         for (shard, rows) in self.shards.iter().zip(&rows) {
-            rows.iter().for_each(|&row| _ = ids.intern(shard.names.id_bytes(row)));
+            rows.iter().for_each(|&row| _ = ids.intern(shard.names.key(row).id));
         }
         rows.iter().any(|rows| !rows.is_empty()).then_some(ids)
     }
 
     /// Gives each folded session its fate and its group.
     pub(super) fn select(&mut self, log: &Log, suspects: Option<&Texts>) {
+        let values = &self.values;
         let select = |Shard { names, marks, groups, .. }: &mut Shard| {
+            groups.reserve_exact(marks.len());
             let (mut selector, mut accounting, mut is_longer) =
                 (Selector::new(&log.layout, &log.options), Accounting::default(), false);
             let is_idle = selector.is_idle();
             for (row, marks) in marks.iter_mut().enumerate() {
-                if suspects.is_some_and(|ids| ids.find(names.id_bytes(row)).is_some()) {
+                if suspects.is_some_and(|ids| ids.find(names.key(row).id).is_some()) {
                     marks.fate = Fate::Suspect;
                 } else if !is_idle {
-                    marks.fate = selector.fate(names.user(row), names.id(row), |slot| names.value(row, slot));
+                    marks.fate =
+                        selector.fate(names.user(row), names.id(row), |slot| values.get(names.code(row, slot)));
                 }
                 accounting.count(marks.fate);
                 is_longer |= marks.rows > 1 && marks.fate != Fate::Suspect;
-                groups.push(match selector.group_by.as_slice() {
-                    &[only] if names.code(row, only) != 0 => names.code(row, only),
-                    _ => {
-                        let name = selector.group(|slot| names.value(row, slot)).into_owned();
-                        names.values.intern(name.as_bytes())
-                    }
-                });
+                groups.push(if let [only] = selector.group_by[..] { names.code(row, only) } else { 0 });
             }
             (selector, accounting, is_longer)
         };
@@ -122,14 +135,27 @@ impl Gathered {
             self.intake.accounting.merge(&accounting);
             self.intake.has_longer_sessions |= is_longer;
         }
+        // Groups that are not simply one attribute's text have names of their own.
+        let (selector, mut named) = (Selector::new(&log.layout, &log.options), HashMap::<Vec<u32>, u32>::default());
+        let mut codes = Vec::new();
+        for Shard { names, groups, .. } in &mut self.shards {
+            for (row, group) in groups.iter_mut().enumerate().filter(|(_, group)| **group == 0) {
+                codes.clear();
+                codes.extend(selector.group_by.iter().map(|&slot| names.code(row, slot)));
+                *group = named.get(&codes).copied().unwrap_or_else(|| {
+                    let name = selector.group(|slot| self.values.get(names.code(row, slot))).into_owned();
+                    *named.entry(codes.clone()).or_insert(self.values.intern(name.as_bytes()))
+                });
+            }
+        }
     }
 
     pub fn into_portable(self) -> Portable {
         let mut sessions = Vec::new();
         for Shard { names, marks, tails, groups, .. } in &self.shards {
             for (row, marks) in marks.iter().enumerate().filter(|(_, marks)| marks.fate == Fate::Kept) {
-                let values = (0..self.attributes.len()).map(|slot| names.value(row, slot));
-                let texts = [names.user(row), names.id(row), names.values.get(groups[row])].into_iter().chain(values);
+                let values = (0..self.attributes.len()).map(|slot| self.values.get(names.code(row, slot)));
+                let texts = [names.user(row), names.id(row), self.values.get(groups[row])].into_iter().chain(values);
                 let tail = tails.get((marks.tail as usize).wrapping_sub(1)).cloned();
                 sessions.push((texts.map(String::from).collect(), *marks, tail.into_iter().collect()));
             }

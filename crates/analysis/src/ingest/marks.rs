@@ -67,6 +67,30 @@ impl Marks {
             std::hint::select_unpredictable(closes, (cycle, step.action), (self.closing_cycle, self.closing));
     }
 
+    /// Adds other rows of the same session.
+    #[inline(always)]
+    pub fn merge(&mut self, other: &Self, tails: &mut Tails, others_tails: &Tails) {
+        let unite =
+            |own: &mut Word, more: Word| *own = Word { seen: own.seen | more.seen, focus: own.focus | more.focus };
+        unite(&mut self.head, other.head);
+        if other.tail != 0 {
+            other
+                .words(others_tails)
+                .zip(0..)
+                .skip(1)
+                .for_each(|(more, word)| unite(self.tail_word(64 * word, tails), more));
+        }
+        (self.earliest, self.latest, self.rows) =
+            (self.earliest.min(other.earliest), self.latest.max(other.latest), self.rows + other.rows);
+        (self.is_untimed, self.is_odd) = (self.is_untimed | other.is_untimed, self.is_odd | other.is_odd);
+        self.closing_rows = self.closing_rows.saturating_add(other.closing_rows);
+        (self.closing_cycle, self.closing) = std::hint::select_unpredictable(
+            other.closing_rows > 0,
+            (other.closing_cycle, other.closing),
+            (self.closing_cycle, self.closing),
+        );
+    }
+
     #[inline(always)]
     fn tail_word<'t>(&mut self, cycle: u16, tails: &'t mut Tails) -> &'t mut Word {
         if self.tail == 0 {

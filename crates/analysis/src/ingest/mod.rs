@@ -8,6 +8,7 @@ mod check;
 mod clean;
 mod fold;
 mod gathered;
+mod index;
 mod intake;
 mod join;
 mod layout;
@@ -196,6 +197,7 @@ impl Log {
         let intake = self.intake(folded.survey, decisions)?;
         let mut gathered = Gathered {
             shards: folded.shards,
+            values: folded.values,
             first_cycle: decisions.first_cycle,
             ..Gathered::new(intake, self.attribute_keys())
         };
@@ -204,9 +206,10 @@ impl Log {
         let Accounting { read, kept, .. } = gathered.intake.accounting;
         gathered.usage = match folded.usage.filter(|_| suspects.is_none() && read == kept && self.options.by.is_empty())
         {
-            None if self.has_usage() => fold::recount(self, &gathered.shards, decisions, watch)?,
+            None if self.has_usage() => fold::recount(self, &gathered.shards, &gathered.values, decisions, watch)?,
             usage => usage.unwrap_or_default(),
         };
+        gathered.shards.iter_mut().for_each(|shard| shard.index = Default::default());
         if let Some(ids) = suspects {
             let mut clean = self.hold(Some(&ids), whole.or(Some(folded.survey)), false, watch)?;
             gathered.add_clean(&clean, &self.options.syntax);

@@ -3,10 +3,10 @@
 
 use std::hash::BuildHasher;
 
-use critlab_tables::{Texts, same_bytes};
+use critlab_tables::same_bytes;
 use foldhash::fast::FixedState;
-use hashbrown::HashTable;
 
+use super::index::Index;
 use super::marks::{Marks, Tails};
 
 pub(crate) const SHARDS: usize = 64;
@@ -32,127 +32,130 @@ impl<'a> Key<'a> {
     }
 }
 
-/// An attribute's text, as its number among the values, and the cycle that gave it.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Cell {
-    pub code: u32,
-    pub cycle: u16,
-}
-
-/// The texts that belong to a shard's sessions.
+/// What names and describes a shard's sessions.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Names {
-    ids: Vec<u8>,
-    /// For each session, where its id starts and ends, and its user's number.
+    text: Vec<u8>,
+    /// For each session, where its id starts, where its user's name starts, and where that ends.
     keys: Vec<[u32; 3]>,
-    pub users: Texts,
-    pub values: Texts,
-    /// For each session, one for each attribute.
-    pub cells: Vec<Cell>,
+    /// For each session and attribute, the number of its text among the store's values.
+    codes: Vec<u32>,
     width: usize,
 }
 
 impl Names {
     #[inline(always)]
-    pub fn id_bytes(&self, row: usize) -> &[u8] {
-        &self.ids[self.keys[row][0] as usize..self.keys[row][1] as usize]
+    pub fn key(&self, row: usize) -> Key<'_> {
+        let [id, user, end] = self.keys[row].map(|at| at as usize);
+        Key { id: &self.text[id..user], user: &self.text[user..end] }
     }
 
     pub fn id(&self, row: usize) -> &str {
-        str::from_utf8(self.id_bytes(row)).unwrap_or_default()
+        str::from_utf8(self.key(row).id).unwrap_or_default()
     }
 
-    #[inline(always)]
-    pub fn user_number(&self, row: usize) -> u32 {
-        self.keys[row][2]
-    }
-
-    #[inline(always)]
     pub fn user(&self, row: usize) -> &str {
-        self.users.get(self.user_number(row))
+        str::from_utf8(self.key(row).user).unwrap_or_default()
     }
 
     #[inline(always)]
     pub fn code(&self, row: usize, attribute: usize) -> u32 {
-        self.cells[row * self.width + attribute].code
-    }
-
-    pub fn value(&self, row: usize, attribute: usize) -> &str {
-        self.values.get(self.code(row, attribute))
-    }
-
-    /// Keeps the filled value of the earliest cycle. Returns whether the session had a different one.
-    #[inline(always)]
-    pub fn offer(&mut self, row: usize, attribute: usize, text: &[u8], cycle: u16) -> bool {
-        let cell = &mut self.cells[row * self.width + attribute];
-        if text.is_empty() {
-            return false;
-        } else if cell.code == 0 {
-            *cell = Cell { code: self.values.intern(text), cycle };
-            return false;
-        }
-        let kept = self.values.bytes(cell.code);
-        let differs = !same_bytes(kept, text);
-        if differs && (cycle, text) < (cell.cycle, kept) {
-            cell.code = self.values.intern(text);
-        }
-        cell.cycle = cell.cycle.min(cycle);
-        differs
+        self.codes[row * self.width + attribute]
     }
 
     #[inline(always)]
     fn is(&self, row: usize, key: Key) -> bool {
-        same_bytes(self.id_bytes(row), key.id) && same_bytes(self.users.bytes(self.user_number(row)), key.user)
+        let own = self.key(row);
+        same_bytes(own.id, key.id) && same_bytes(own.user, key.user)
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Shard {
-    /// Each session's row and hash.
-    index: HashTable<(u32, u32)>,
+    pub(super) index: Index,
     pub names: Names,
+    /// For each of the codes, the cycle that gave it.
+    given_at: Vec<u16>,
     pub marks: Vec<Marks>,
     pub tails: Tails,
     /// The name of each session's group, as its number among the values.
     pub groups: Vec<u32>,
 }
 
-/// The table takes its tags from the top bits, and its positions from the bottom ones.
-#[inline(always)]
-fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
-}
-
 impl Shard {
-    /// All the shards of a store whose sessions have this many attributes.
-    pub fn all(attributes: usize) -> Vec<Self> {
-        vec![Self { names: Names { width: attributes, ..Names::default() }, ..Self::default() }; SHARDS]
+    /// For sessions with this many attributes.
+    pub fn new(attributes: usize) -> Self {
+        Self { names: Names { width: attributes, ..Names::default() }, ..Self::default() }
     }
 
-    #[inline(always)]
+    pub fn all(attributes: usize) -> Vec<Self> {
+        vec![Self::new(attributes); SHARDS]
+    }
+
+    pub fn clear(&mut self) {
+        let Self { index, names: Names { text, keys, codes, .. }, given_at, marks, tails, groups } = self;
+        _ = (
+            index.clear(),
+            text.clear(),
+            keys.clear(),
+            codes.clear(),
+            given_at.clear(),
+            marks.clear(),
+            tails.clear(),
+            groups.clear(),
+        );
+    }
+
     pub fn find(&self, key: Key, hash: u32) -> Option<usize> {
-        let found = self.index.find(spread(hash), |&(row, own)| own == hash && self.names.is(row as usize, key));
-        found.map(|&(row, _)| row as usize)
+        self.index.find(hash, |row| self.names.is(row, key)).ok()
     }
 
     #[inline(always)]
     pub fn find_or_add(&mut self, key: Key, hash: u32) -> usize {
-        self.find(key, hash).unwrap_or_else(|| {
-            let row = self.add(key);
-            self.index.insert_unique(spread(hash), (row as u32, hash), |&(_, hash)| spread(hash));
-            row
-        })
+        match self.index.find(hash, |row| self.names.is(row, key)) {
+            Ok(row) => row,
+            Err(slot) => {
+                self.index.fill(slot, hash, self.marks.len());
+                self.add(key)
+            }
+        }
+    }
+
+    /// Adds to a session what another shard has seen of it.
+    #[inline(always)]
+    pub fn absorb(&mut self, row: usize, other: &Self, others_row: usize, strategy: Option<usize>) {
+        self.marks[row].merge(&other.marks[others_row], &mut self.tails, &other.tails);
+        for attribute in 0..self.names.width {
+            let cell = others_row * self.names.width + attribute;
+            self.offer(row, attribute, other.names.codes[cell], other.given_at[cell], strategy);
+        }
     }
 
     /// Adds a session that [`Self::find`] will not find.
     #[inline]
     pub fn add(&mut self, key: Key) -> usize {
         let names = &mut self.names;
-        let start = names.ids.len() as u32;
-        names.ids.extend_from_slice(key.id);
-        names.keys.push([start, names.ids.len() as u32, names.users.intern(key.user)]);
-        names.cells.resize(names.keys.len() * names.width, Cell::default());
+        let start = names.text.len();
+        names.text.extend_from_slice(key.id);
+        names.text.extend_from_slice(key.user);
+        names.keys.push([start, start + key.id.len(), names.text.len()].map(|at| at as u32));
+        for _ in 0..names.width {
+            names.codes.push(0);
+            self.given_at.push(u16::MAX);
+        }
         self.marks.push(Marks::default());
         self.marks.len() - 1
+    }
+
+    /// Keeps an attribute's filled value of the earliest cycle. Two for one cycle, or two strategies, are odd.
+    #[inline(always)]
+    pub fn offer(&mut self, row: usize, attribute: usize, code: u32, cycle: u16, strategy: Option<usize>) {
+        let cell = row * self.names.width + attribute;
+        let (kept, given_at) = (&mut self.names.codes[cell], &mut self.given_at[cell]);
+        if (code != 0) & (*kept != 0) & (code != *kept) && (cycle == *given_at || Some(attribute) == strategy) {
+            self.marks[row].is_odd = true;
+        }
+        let is_first = (code != 0) & ((*kept == 0) | (cycle < *given_at));
+        (*kept, *given_at) = std::hint::select_unpredictable(is_first, (code, cycle), (*kept, *given_at));
     }
 }

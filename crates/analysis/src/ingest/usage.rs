@@ -57,7 +57,6 @@ pub(super) type Labelled = (u32, Action);
 
 pub(super) struct UsageCounter<'a> {
     syntax: &'a Syntax,
-    pub groups: Texts,
     texts: Texts,
     labelled: Vec<Labelled>,
     labels: Texts,
@@ -68,26 +67,8 @@ pub(super) struct UsageCounter<'a> {
 
 impl<'a> UsageCounter<'a> {
     pub fn new(syntax: &'a Syntax) -> Self {
-        let (groups, texts, labels) = Default::default();
-        Self {
-            syntax,
-            groups,
-            texts,
-            labelled: vec![(0, Action::Empty)],
-            labels,
-            counts: Vec::new(),
-            offers: Vec::new(),
-        }
-    }
-
-    #[inline]
-    pub fn group(&mut self, name: &[u8]) -> usize {
-        let group = self.groups.intern(name) as usize;
-        if group >= self.counts.len() {
-            self.counts.resize(group + 1, Vec::new());
-            self.offers.resize(group + 1, Usage::default());
-        }
-        group
+        let (texts, labels) = Default::default();
+        Self { syntax, texts, labelled: vec![(0, Action::Empty)], labels, counts: Vec::new(), offers: Vec::new() }
     }
 
     #[inline]
@@ -106,26 +87,44 @@ impl<'a> UsageCounter<'a> {
         self.labelled[self.labelled.len() - 1]
     }
 
-    /// A group's count for each label made so far.
-    #[inline]
-    pub fn counts(&mut self, group: usize) -> &mut [u64] {
-        let counts = &mut self.counts[group];
-        if counts.len() < self.labels.count() {
-            counts.resize(self.labels.count(), 0);
+    #[inline(always)]
+    pub fn count(&mut self, group: usize, label: u32, times: u64) {
+        match self.counts.get_mut(group).and_then(|counts| counts.get_mut(label as usize)) {
+            Some(count) => *count += times,
+            None => self.count_first(group, label, times),
         }
-        counts
+    }
+
+    #[cold]
+    fn count_first(&mut self, group: usize, label: u32, times: u64) {
+        self.counts.resize(self.counts.len().max(group + 1), Vec::new());
+        self.counts[group].resize(label as usize, 0);
+        self.counts[group].push(times);
     }
 
     /// Counts a feedback cycle's offers. `taken` is the label of its critique, if that was compound.
     pub fn count_offers(&mut self, group: usize, offered: &[u8], taken: Option<u32>) {
-        let offers = Syntax::offers(str::from_utf8(offered).unwrap_or_default()).unwrap_or_default();
-        let place = taken.and_then(|taken| offers.iter().position(|offer| self.label(offer.as_bytes()).0 == taken));
-        self.offers[group].count_offers(offers.len(), place);
+        let (offers, place) = match taken {
+            None if !offered.contains(&b'`') => {
+                (usize::from(!offered.is_empty()) + offered.iter().filter(|&&byte| byte == b'|').count(), None)
+            }
+            _ => {
+                let offers = Syntax::offers(str::from_utf8(offered).unwrap_or_default()).unwrap_or_default();
+                (
+                    offers.len(),
+                    taken.and_then(|taken| offers.iter().position(|offer| self.label(offer.as_bytes()).0 == taken)),
+                )
+            }
+        };
+        self.offers.resize(self.offers.len().max(group + 1), Usage::default());
+        self.offers[group].count_offers(offers, place);
     }
 
-    /// Adds its counts to those of each group.
-    pub fn finish(self, all: &mut BTreeMap<String, Usage>) {
-        for ((name, counts), mut usage) in self.groups.iter().zip(self.counts).zip(self.offers) {
+    /// Adds its counts to those of each group. `names` are the groups' names by their numbers.
+    pub fn finish<'n>(self, names: impl Iterator<Item = &'n str>, all: &mut BTreeMap<String, Usage>) {
+        for ((name, counts), mut usage) in
+            names.zip(self.counts).zip(self.offers.into_iter().chain(std::iter::repeat(Usage::default())))
+        {
             let counted = self.labels.iter().zip(counts).skip(1).filter(|(_, count)| *count > 0);
             usage.critiques = counted.map(|(label, count)| (label.into(), count)).collect();
             if usage != Usage::default() {

@@ -1,5 +1,7 @@
 //! Measures taken cycle by cycle: how many used the focus, and what followed when they did.
 
+use std::borrow::Cow;
+
 use super::Context;
 use crate::Verdict;
 use crate::stats::{ENOUGH_USERS, Interval, Jackknife, Scale, Spread, Stratum, stratified_slope};
@@ -42,79 +44,135 @@ pub struct SameCycles {
 const COMPLETION: usize = 0;
 const LENGTH: usize = 1;
 
-/// For the sessions that gave feedback in a cycle, and those that used the focus in it: by outcome,
+/// Cycles are tallied this many at a time, side by side.
+const LANES: usize = 16;
+type Lanes = [f64; LANES];
+
+/// For the sessions that gave feedback in each cycle, and those that used the focus in it: by outcome,
 /// their number and the outcome's sum. Within a cycle, length differs from the cycles left by a constant.
 #[derive(Clone, Copy, Debug, Default)]
 struct Tally {
-    all: [f64; 4],
-    used: [f64; 4],
+    all: [Lanes; 4],
+    used: [Lanes; 4],
 }
 
 impl Tally {
     #[inline(always)]
-    fn stratum(&self, outcome: usize) -> Stratum {
+    fn stratum(&self, outcome: usize, lane: usize) -> Stratum {
         let (count, sum) = (2 * outcome, 2 * outcome + 1);
         Stratum {
-            count: self.all[count],
-            treated: self.used[count],
-            outcome: self.all[sum],
-            treated_outcome: self.used[sum],
+            count: self.all[count][lane],
+            treated: self.used[count][lane],
+            outcome: self.all[sum][lane],
+            treated_outcome: self.used[sum][lane],
         }
     }
 }
 
+/// Written out part by part: in a loop, the compiler would vectorise across the parts and not the lanes.
 #[inline(always)]
-fn add(sum: &mut [f64; 4], more: [f64; 4]) {
-    *sum = std::array::from_fn(|at| sum[at] + more[at]);
-}
-
-#[inline(always)]
-fn tally(context: &Context, sessions: &[Session], cycles: &mut Vec<Tally>) {
-    cycles.clear();
-    cycles.resize(sessions.iter().map(Session::feedback).max().unwrap_or(0).into(), Tally::default());
-    for session in sessions.iter().filter(|session| session.feedback() > 0) {
-        let (length, counts) = context.length(session);
-        let own = [1.0, f64::from(session.is_accepted()), f64::from(counts), f64::from(counts) * length];
-        add(&mut cycles[usize::from(session.feedback()) - 1].all, own);
-        context.trial.each_use(session, |cycle| add(&mut cycles[cycle].used, own));
-    }
-    let mut later = [0.0; 4];
-    for cycle in cycles.iter_mut().rev() {
-        add(&mut later, cycle.all);
-        cycle.all = later;
+fn add_where([a, b, c, d]: &mut [Lanes; 4], bits: u64, own: [f64; 4]) {
+    for lane in 0..LANES {
+        let is_set = if bits & (1 << lane) != 0 { 1.0 } else { 0.0 };
+        a[lane] += is_set * own[0];
+        b[lane] += is_set * own[1];
+        c[lane] += is_set * own[2];
+        d[lane] += is_set * own[3];
     }
 }
 
-fn between_users(context: &Context, group: &Group, cycles: usize, outcome: usize) -> Option<Jackknife> {
-    stratified_slope(cycles, |visit| {
-        let (mut own, mut strata) = (Vec::new(), Vec::new());
+/// Calls `visit` with the number and the tally of each block of cycles that any of `sessions` reaches.
+#[inline(always)]
+fn tally(context: &Context, sessions: &[Session], mut visit: impl FnMut(usize, &Tally)) {
+    let (mut lasting, mut is_reached) = (Cow::Borrowed(sessions), true);
+    for block in 0.. {
+        if !std::mem::take(&mut is_reached) {
+            break;
+        } else if block % 4 == 3 {
+            lasting.to_mut().retain(|session| usize::from(session.feedback()) > block * LANES);
+        }
+        let mut tally = Tally::default();
+        for session in lasting.iter() {
+            let ((length, counts), left) =
+                (context.length(session), usize::from(session.feedback()).saturating_sub(block * LANES));
+            let own = [1.0, f64::from(session.is_accepted()), f64::from(counts), f64::from(counts) * length];
+            add_where(&mut tally.all, (1 << left.min(LANES)) - 1, own);
+            add_where(&mut tally.used, context.trial.uses(session, block / 4) >> (block % 4 * LANES), own);
+            is_reached |= left > LANES;
+        }
+        visit(block, &tally);
+    }
+}
+
+fn between_users(context: &Context, group: &Group, blocks: usize, outcome: usize) -> Option<Jackknife> {
+    stratified_slope(blocks * LANES, |visit| {
+        let mut strata = Vec::new();
         for (user, sessions) in group.by_user() {
-            tally(context, sessions, &mut own);
             strata.clear();
-            strata.extend(own.iter().map(|cycle| cycle.stratum(outcome)).enumerate());
+            tally(context, sessions, |block, own| {
+                strata.extend(
+                    (0..LANES)
+                        .map(|lane| (block * LANES + lane, own.stratum(outcome, lane)))
+                        .take_while(|own| own.1.count > 0.0),
+                );
+            });
             visit(user, &strata);
         }
     })
 }
 
-pub(super) fn measure(context: &Context, group: &Group) -> (Vec<CycleUse>, SameCycles) {
-    let (mut totals, mut own) = (Vec::new(), Vec::new());
-    tally(context, &group.sessions, &mut totals);
-    let shares: Vec<[f64; 2]> = totals.iter().map(|cycle| [cycle.used[0] / cycle.all[0], cycle.all[0]]).collect();
-    let mut spreads = vec![Spread::default(); totals.len()];
+/// What one pass over the users gives.
+struct Passes {
+    totals: Vec<Tally>,
+    /// For each block, the sums of a [`Spread`] of its shares.
+    spreads: Vec<[Lanes; 4]>,
+    /// By outcome, each user's part in the slope.
+    moments: [Vec<[f64; 2]>; 2],
+}
+
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
+fn pass_over_users(context: &Context, group: &Group) -> Passes {
+    let mut totals = Vec::new();
+    tally(context, &group.sessions, |_, tally| totals.push(*tally));
+    let shares: Vec<Lanes> =
+        totals.iter().map(|total| std::array::from_fn(|lane| total.used[0][lane] / total.all[0][lane])).collect();
+    let mut spreads = vec![[[0.0; LANES]; 4]; totals.len()];
     let mut moments = [COMPLETION, LENGTH].map(|_| Vec::with_capacity(group.users.len()));
     for (_, sessions) in group.by_user() {
-        tally(context, sessions, &mut own);
-        let mut sums = [[0.0; 2]; 2];
-        for ((cycle, spread), [share, size]) in own.iter().zip(&mut spreads).zip(&shares) {
-            spread.add((share * cycle.all[0] - cycle.used[0]) / (size - cycle.all[0]), cycle.all[0]);
-            for (outcome, sum) in sums.iter_mut().enumerate() {
-                let more = cycle.stratum(outcome).moments();
-                *sum = [sum[0] + more[0], sum[1] + more[1]];
-            }
-        }
-        moments.iter_mut().zip(sums).for_each(|(all, own)| all.push(own));
+        let mut sums = [[0.0; LANES]; 4];
+        tally(
+            context,
+            sessions,
+            #[inline(always)]
+            |block, own| {
+                let (mut spread, shares, sizes) = (spreads[block], shares[block], totals[block].all[0]);
+                for lane in 0..LANES {
+                    let count = own.all[0][lane];
+                    let shift = (shares[lane] * count - own.used[0][lane]) / (sizes[lane] - count);
+                    let (completion, length) =
+                        (own.stratum(COMPLETION, lane).moments(), own.stratum(LENGTH, lane).moments());
+                    spread[0][lane] += if count > 0.0 { 1.0 } else { 0.0 };
+                    spread[1][lane] += shift;
+                    spread[2][lane] += shift * shift;
+                    spread[3][lane] += count * count;
+                    sums[0][lane] += completion[0];
+                    sums[1][lane] += completion[1];
+                    sums[2][lane] += length[0];
+                    sums[3][lane] += length[1];
+                }
+                spreads[block] = spread;
+            },
+        );
+        let total =
+            |lanes: &Lanes| (0..4).map(|at| (lanes[at] + lanes[at + 8]) + (lanes[at + 4] + lanes[at + 12])).sum();
+        moments[COMPLETION].push([total(&sums[0]), total(&sums[1])]);
+        moments[LENGTH].push([total(&sums[2]), total(&sums[3])]);
     }
+    Passes { totals, spreads, moments }
+}
+
+pub(super) fn measure(context: &Context, group: &Group) -> (Vec<CycleUse>, SameCycles) {
+    let Passes { totals, spreads, moments } = pass_over_users(context, group);
     let same_cycle = |outcome: usize, reach: f64| {
         let within =
             Jackknife::ratio(&group.users, &moments[outcome]).filter(|slope| slope.estimate.users >= ENOUGH_USERS);
@@ -136,10 +194,20 @@ pub(super) fn measure(context: &Context, group: &Group) -> (Vec<CycleUse>, SameC
         || same_cycle(LENGTH, f64::MAX),
         || context.has_accepts.then(|| same_cycle(COMPLETION, 1.0)).flatten(),
     );
-    let cycle_use = |(at, total): (usize, &Tally)| {
-        let share = shares[at][0];
-        let ci = spreads[at].estimate(share).interval(Scale::Share, context.confidence);
-        CycleUse { cycle: at + 1, n: total.all[0] as u64, used: total.used[0] as u64, share, ci }
+    let cycle_use = |at: usize| {
+        let (Stratum { count, treated, .. }, sums) =
+            (totals.get(at / LANES)?.stratum(COMPLETION, at % LANES), spreads[at / LANES]);
+        let [users, shifts, squared_shifts, squared_weights] = sums.map(|lanes| lanes[at % LANES]);
+        let estimate = Spread { users: users as usize, shifts, squared_shifts, weight: count, squared_weights }
+            .estimate(treated / count);
+        let ci = estimate.interval(Scale::Share, context.confidence);
+        (count > 0.0).then_some(CycleUse {
+            cycle: at + 1,
+            n: count as u64,
+            used: treated as u64,
+            share: estimate.value,
+            ci,
+        })
     };
-    (totals.iter().enumerate().map(cycle_use).collect(), SameCycles { length, completion })
+    ((0..).map_while(cycle_use).collect(), SameCycles { length, completion })
 }

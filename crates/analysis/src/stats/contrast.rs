@@ -1,6 +1,6 @@
 //! Differences and ratios of estimates, whether their users are the same, separate or partly shared.
 
-use super::jackknife::Influence;
+use super::jackknife::Influences;
 use super::{Confidence, Estimate, Interval, Jackknife, Scale};
 
 /// A difference, with its interval and test.
@@ -21,26 +21,46 @@ pub struct Relative {
     pub ci: Interval,
 }
 
+impl Influences {
+    /// Joins the parts that each user has in two estimates, which are zero where they have none.
+    #[inline]
+    fn join(&self, other: &Self, join: impl Fn([f64; 2], [f64; 2]) -> [f64; 2]) -> Self {
+        let (a, b, absent) = (&self.parts, &other.parts, [0.0; 2]);
+        if self.users.is_none() && other.users.is_none() {
+            let shared = a.len().min(b.len());
+            let rest = a[shared..]
+                .iter()
+                .map(|&own| join(own, absent))
+                .chain(b[shared..].iter().map(|&own| join(absent, own)));
+            return Self { users: None, parts: a.iter().zip(b).map(|(&a, &b)| join(a, b)).chain(rest).collect() };
+        }
+        let user = |side: &Self, at: usize| match &side.users {
+            _ if at == side.parts.len() => u32::MAX,
+            users => users.as_ref().map_or(at as u32, |users| users[at]),
+        };
+        let (mut left, mut right, mut users, mut parts) = (0, 0, Vec::new(), Vec::new());
+        while left < a.len() || right < b.len() {
+            let (x, y) = (user(self, left), user(other, right));
+            users.push(x.min(y));
+            parts.push(join(if x <= y { a[left] } else { absent }, if y <= x { b[right] } else { absent }));
+            (left, right) = (left + usize::from(x <= y), right + usize::from(y <= x));
+        }
+        Self { users: Some(users), parts }
+    }
+}
+
 impl Jackknife {
     /// `own` times this estimate, plus `others` times the other.
     pub fn combine(&self, own: f64, other: &Self, others: f64) -> Self {
-        let (a, b) = (&self.influences, &other.influences);
-        let mut influences = Vec::with_capacity(a.len().max(b.len()));
-        let (mut left, mut right, mut variance, mut squared_weights) = (0, 0, 0.0, 0.0);
-        let absent = Influence { user: u32::MAX, deviation: 0.0, weight: 0.0 };
-        while left < a.len() || right < b.len() {
-            let (x, y) = (a.get(left).unwrap_or(&absent), b.get(right).unwrap_or(&absent));
-            let user = x.user.min(y.user);
-            let (in_x, in_y) = (f64::from(x.user == user), f64::from(y.user == user));
-            let deviation = own * in_x * x.deviation + others * in_y * y.deviation;
-            let weight = own.abs() * in_x * x.weight + others.abs() * in_y * y.weight;
-            influences.push(Influence { user, deviation, weight });
-            (variance, squared_weights) = (variance + deviation * deviation, squared_weights + weight * weight);
-            (left, right) = (left + usize::from(x.user == user), right + usize::from(y.user == user));
-        }
+        let influences = self
+            .influences
+            .join(&other.influences, |a, b| [own * a[0] + others * b[0], own.abs() * a[1] + others.abs() * b[1]]);
+        let add = |sums: [f64; 3], [deviation, weight]: &[f64; 2]| {
+            [sums[0] + deviation * deviation, sums[1] + weight * weight, sums[2] + weight]
+        };
+        let [variance, squared_weights, weight] = influences.parts.iter().fold([0.0; 3], add);
         let weighted = |power: i32, mine: f64, theirs: f64| own.powi(power) * mine + others.powi(power) * theirs;
         let parts = [weighted(2, self.parts[0], other.parts[0]), weighted(4, self.parts[1], other.parts[1])];
-        let weight: f64 = influences.iter().map(|influence| influence.weight).sum();
         let users = self.estimate.users.min(other.estimate.users);
         let allowance = weighted(2, self.allowance, other.allowance);
         let estimate = Estimate {
@@ -51,7 +71,7 @@ impl Jackknife {
             users,
             weight,
         };
-        Self { estimate, influences, parts, allowance }
+        Self { estimate, influences, observed_variance: variance, parts, allowance }
     }
 
     pub fn minus(&self, other: &Self) -> Self {
@@ -89,7 +109,7 @@ impl Jackknife {
     /// difference's own does.
     pub fn relative(&self, base: &Self, other: &Self, confidence: Confidence) -> Option<Relative> {
         let (change, from) = (self.estimate.value, base.estimate.value);
-        let full = |part: &Self| part.influences.iter().map(|own| own.deviation.powi(2)).sum::<f64>() + part.allowance;
+        let full = |part: &Self| part.observed_variance + part.allowance;
         let (of_change, of_base) = (self.estimate.variance, full(base));
         let covariance = (full(other) - of_change - of_base) / 2.0;
         let critical = confidence.critical(self.estimate.df).powi(2);

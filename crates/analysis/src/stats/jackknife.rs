@@ -102,20 +102,21 @@ impl Estimate {
     }
 }
 
-/// One user's part in an estimate. The squares of the deviations sum to its variance.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Influence {
-    pub user: u32,
-    pub deviation: f64,
-    pub weight: f64,
+/// Each user's part in an estimate: a deviation, whose squares sum to its variance, and a share of the weight.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Influences {
+    /// The users' numbers, rising. Where most users are present this is `None`, and the parts go by number.
+    pub users: Option<Vec<u32>>,
+    pub parts: Vec<[f64; 2]>,
 }
 
 /// An estimate that remembers its users, so that it can be set against others that share them.
 #[derive(Clone, Debug)]
 pub struct Jackknife {
     pub estimate: Estimate,
-    /// In the order of the users' numbers.
-    pub(super) influences: Vec<Influence>,
+    pub(super) influences: Influences,
+    /// The sum of the squared deviations.
+    pub(super) observed_variance: f64,
     /// The variances of the separate estimates that this one combines: their sum, and the sum of
     /// their squares over their degrees of freedom.
     pub(super) parts: [f64; 2],
@@ -125,24 +126,27 @@ pub struct Jackknife {
 
 impl Jackknife {
     /// From each user's number, in rising order, shift when left out, and weight.
-    pub fn new(value: f64, users: impl Iterator<Item = (u32, f64, f64)>) -> Self {
-        let (mut spread, mut influences) = (Spread::default(), Vec::with_capacity(users.size_hint().1.unwrap_or(0)));
-        users.for_each(|(user, deviation, weight)| {
-            spread.add(deviation, weight);
-            influences.push(Influence { user, deviation, weight });
-        });
+    pub fn new(value: f64, users: impl Iterator<Item = (u32, f64, f64)> + Clone) -> Self {
+        let (mut spread, mut end) = (Spread::default(), 0);
+        for (user, shift, weight) in users.clone() {
+            spread.add(shift, weight);
+            end = user as usize + 1;
+        }
         let (estimate, count) = (spread.estimate(value), spread.users as f64);
         let (centre, shrink, share) = (spread.shifts / count, ((count - 1.0) / count).sqrt(), 1.0 / spread.weight);
-        for influence in &mut influences {
-            influence.deviation = if estimate.variance > 0.0 { (influence.deviation - centre) * shrink } else { 0.0 };
-            influence.weight *= share;
+        let part = |shift: f64, weight: f64| {
+            [if estimate.variance > 0.0 { (shift - centre) * shrink } else { 0.0 }, weight * share]
+        };
+        let mut influences = Influences::default();
+        if end <= 2 * spread.users {
+            influences.parts = vec![[0.0; 2]; end];
+            users.for_each(|(user, shift, weight)| influences.parts[user as usize] = part(shift, weight));
+        } else {
+            let (users, parts) = users.map(|(user, shift, weight)| (user, part(shift, weight))).unzip();
+            influences = Influences { users: Some(users), parts };
         }
-        Self {
-            estimate,
-            influences,
-            parts: [estimate.variance, estimate.variance.powi(2) / estimate.df],
-            allowance: 0.0,
-        }
+        let parts = [estimate.variance, estimate.variance.powi(2) / estimate.df];
+        Self { estimate, influences, observed_variance: estimate.variance, parts, allowance: 0.0 }
     }
 
     /// The sum of the users' numerators over the sum of their denominators, which are their weights.

@@ -10,10 +10,12 @@ use crate::{Block, Cell, Chart, Table};
 
 /// More curves than this in one panel cannot be told apart.
 const MOST_OVERLAID: usize = 4;
+/// As many as can each have their n.
+const MOST_CYCLES: usize = 30;
 
 /// A curve stops before fewer sessions remain than this, which is lower only for a tiny group.
 pub(super) fn fewest_sessions(group: &GroupResult) -> u64 {
-    (group.sessions / 50).max(20).min(group.sessions.div_ceil(3))
+    (group.sessions / 10).clamp(20, 500).min(group.sessions.div_ceil(3))
 }
 
 /// A curve's sessions, share and interval at each cycle.
@@ -52,12 +54,13 @@ pub(super) fn usage(view: &View) -> Vec<Block> {
         group
             .per_cycle
             .iter()
+            .take(MOST_CYCLES)
             .take_while(|cycle| cycle.n >= fewest_sessions(group))
             .map(|cycle| (cycle.n, cycle.share, cycle.ci))
             .collect()
     });
     let footnote = format!(
-        "Use of {}. n: sessions that gave feedback in the cycle; a curve stops where few remain. {}{note}",
+        "Use of {}. n: sessions that gave feedback in the cycle; a curve stops where few remain, or at cycle {MOST_CYCLES}. {}{note}",
         view.focus,
         view.whiskers()
     );

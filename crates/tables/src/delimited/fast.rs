@@ -16,10 +16,10 @@ pub(super) fn parse(format: &Delimited, needed: &[bool], rows: &mut Rows, separa
     let found = find_separators(&rows.bytes, format.delimiter, separators)?;
     let separators = &separators[..found.separators];
     // Each row is `width` separators, after the one that ends the row before.
-    let each_row = || separators.windows(width + 1).step_by(width);
+    let each_row = || separators[1..].chunks_exact(width).zip(separators.chunks_exact(width));
     let first_name = format.header.names[0].as_bytes();
-    let is_plain = |row: &[u32]| {
-        let line = &rows.bytes[row[0].wrapping_add(1) as usize..=row[width] as usize];
+    let is_plain = |(ends, befores): (&[u32], &[u32])| {
+        let line = &rows.bytes[befores[0].wrapping_add(1) as usize..=ends[width - 1] as usize];
         line.last() == Some(&b'\n') && !may_be_blank_or_header(line, format.delimiter, first_name)
     };
     if separators.len() != found.lines * width + 1 || !each_row().all(is_plain) {
@@ -28,12 +28,16 @@ pub(super) fn parse(format: &Delimited, needed: &[bool], rows: &mut Rows, separa
     rows.reset(width);
     rows.len = found.lines;
     for (column, spans) in rows.columns.iter_mut().enumerate().filter(|&(column, _)| needed[column]) {
-        let bounds = each_row().map(|row| (row[column].wrapping_add(1) as usize, row[column + 1] as usize));
+        let bounds =
+            each_row().map(|(ends, befores)| (befores[column].wrapping_add(1) as usize, ends[column] as usize));
         if found.has_quotes || (found.has_returns && column + 1 == width) {
             spans.extend(bounds.map(|(start, end)| unquote(&mut rows.bytes, start, end, found.has_escapes)));
         } else {
             let bytes = &rows.bytes[..size];
-            spans.extend(bounds.map(|(start, end)| Span::trimmed(bytes, start, end)));
+            spans.resize(found.lines, Span::default());
+            for (span, (start, end)) in spans.iter_mut().zip(bounds) {
+                *span = Span::trimmed(bytes, start, end);
+            }
         }
     }
     Some(())
