@@ -181,14 +181,11 @@ impl Output {
         &self,
         study: &Study,
         log: Option<&PathBuf>,
-        job: impl FnOnce(&Watch) -> Result<Results>,
+        job: impl FnOnce(bool, &Watch) -> Result<Results>,
     ) -> Result<ExitCode> {
-        log.map_or(Ok(()), |path| study.check_log_path(path))?;
         let results = console::watched(|watch| {
-            let results = job(watch)?;
-            self.out.iter().try_for_each(|folder| results.save(folder, watch))?;
-            log.iter().try_for_each(|path| results.save_log(path, watch))?;
-            Ok(results)
+            let results = study.saving_log(log.map(PathBuf::as_path), watch, |keeps_log| job(keeps_log, watch))?;
+            self.out.iter().try_for_each(|folder| results.save(folder, watch)).map(|()| results)
         })?;
         let printed = match self.json {
             _ if log.is_some_and(|path| path.as_os_str() == "-") => Ok(ExitCode::SUCCESS),

@@ -120,10 +120,19 @@ impl Intake {
             Warning::new("unreadable-times", times).next("Write times as 2024-03-05T10:00:10."),
         );
         for (name, _) in self.named.iter().filter(|(_, is_found)| !**is_found) {
-            warn(
-                true,
-                Warning::new("no-match", format!("No session has the value in {name}.")).next("Check its spelling."),
-            );
+            let column = name.strip_prefix("--where ").and_then(|condition| condition.split(['=', '!']).next());
+            let is_user = |column: &str| {
+                self.roles.iter().any(|(role, own)| {
+                    role == "user" && [role, own].iter().any(|name| name.eq_ignore_ascii_case(column))
+                })
+            };
+            let (name, step) = match name.split_once(' ') {
+                Some((option, _)) if !keep_ids && (option == "--exclude-user" || column.is_some_and(is_user)) => {
+                    (format!("user named in {option}"), "Check the spelling; with --keep-ids this names the id.")
+                }
+                _ => (format!("value in {name}"), "Check its spelling."),
+            };
+            warn(true, Warning::new("no-match", format!("No session has a {name}.")).next(step));
         }
         for join in self.joins.iter().filter(|join| join.unmatched_sessions > 0 || !join.unmatched_lines.is_empty()) {
             let lines = Some(&join.unmatched_lines)

@@ -50,8 +50,8 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         Some(session) => {
             console::print_answer(&console::watched(|watch| study.trace(session, watch))?, arguments.output.json)
         }
-        None => arguments
-            .output
-            .deliver(&study, arguments.log.as_ref(), |watch| study.replay(arguments.log.is_some(), watch)),
+        None => {
+            arguments.output.deliver(&study, arguments.log.as_ref(), |keeps_log, watch| study.replay(keeps_log, watch))
+        }
     }
 }

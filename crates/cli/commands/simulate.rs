@@ -59,5 +59,5 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         sample::use_catalogue(&mut request);
     }
     let study = open(request)?;
-    arguments.output.deliver(&study, arguments.log.as_ref(), |watch| study.simulate(arguments.log.is_some(), watch))
+    arguments.output.deliver(&study, arguments.log.as_ref(), |keeps_log, watch| study.simulate(keeps_log, watch))
 }

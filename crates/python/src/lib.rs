@@ -1,1 +1,18 @@
+//! The native module of the Python package: `critlab-study`, with Python's tables, exceptions and Ctrl-C.
 
+mod input;
+mod results;
+mod run;
+mod study;
+
+#[pyo3::pymodule]
+mod _critlab {
+    #[pymodule_export]
+    use crate::{
+        results::{Answer, Results},
+        study::Study,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -29,7 +29,7 @@ pub mod trace;
 
 pub use chart::{Chart, RenderError};
 pub use document::{Block, Document, Section};
-pub use markup::{printable, spreadsheet_safe};
+pub use markup::{Values, printable, spreadsheet_safe};
 pub use provenance::Provenance;
 pub use summary::Summary;
 pub use table::{Cell, Table};

@@ -22,7 +22,7 @@ const TABLES: [&str; 3] = ["column", "action", "words"];
 const TEXT_LISTS: [&str; 9] =
     ["where", "only-rows", "exclude-user", "exclude-session", "by", "metric", "strategy", "join", "history"];
 const NUMBER_LISTS: [&str; 4] = ["k", "min-support", "max-size", "alpha"];
-const PATHS: [&str; 3] = ["catalogue", "join", "history"];
+pub(crate) const PATHS: [&str; 3] = ["catalogue", "join", "history"];
 /// Leaving out more sessions must not bring back those that the study leaves out.
 const CUMULATIVE: [&str; 3] = ["where", "exclude-user", "exclude-session"];
 

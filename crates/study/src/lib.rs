@@ -29,4 +29,4 @@ pub use critlab_tables::{Progress, Source, Watch};
 pub use error::{Error, Result};
 pub use output::finish_writing;
 pub use results::{Answer, Results};
-pub use study::{Input, Request, Study};
+pub use study::{Input, Packed, Request, Study};

@@ -5,11 +5,13 @@ use std::path::Path;
 use critlab_analysis::export::sessions_frame;
 use critlab_analysis::replay::Replay;
 use critlab_analysis::{Analysis, Trial};
-use critlab_report::{Document, Provenance, Summary, spreadsheet_safe};
+use critlab_report::{Document, Provenance, Summary, Table, Values, spreadsheet_safe};
 use critlab_tables::{Frame, OutputFormat, Watch};
 
 use crate::output::Guard;
-use crate::{Error, Result};
+use crate::{Error, Result, Study};
+
+const SESSIONS: &str = "sessions";
 
 fn to_json(value: &impl serde::Serialize) -> String {
     serde_json::to_string_pretty(value).expect("results have only text keys") + "\n"
@@ -75,9 +77,19 @@ impl Results {
         ))
     }
 
-    /// The table with one row for each session, as an Arrow file.
-    pub fn sessions_arrow(&self) -> Result<Option<Vec<u8>>> {
-        self.sessions().map(|frame| encode(&frame, OutputFormat::ARROW)).transpose()
+    /// Those of the results' `document`, and `sessions` if there is a table of them.
+    pub fn table_names<'d>(&self, document: &'d Document) -> Vec<&'d str> {
+        let sessions = matches!(self.content, Content::Analysis { .. }).then_some(SESSIONS);
+        document.tables().map(|table| table.name.as_str()).chain(sessions).collect()
+    }
+
+    /// One of those as an Arrow file.
+    pub fn table_arrow(&self, document: &Document, name: &str) -> Result<Option<Vec<u8>>> {
+        let frame = match name {
+            SESSIONS => self.sessions(),
+            _ => document.tables().find(|table| table.name == name).map(frame),
+        };
+        frame.map(|frame| encode(&frame, OutputFormat::ARROW)).transpose()
     }
 
     /// Writes the report: the page, the JSON, every chart and table, and the table of sessions.
@@ -98,17 +110,38 @@ impl Results {
             .collect();
         self.guard.write_folder(&files, folder, watch)
     }
+}
 
-    pub fn save_log(&self, path: &Path, watch: &Watch) -> Result<()> {
-        let log = self.log.as_ref().ok_or(Error::Usage("the simulated sessions were not kept".into()))?;
-        self.guard.write_table(log, path, watch)
+impl Study {
+    /// Runs a job that can keep its simulated sessions, and writes them to `path` if there is one.
+    pub fn saving_log(
+        &self,
+        path: Option<&Path>,
+        watch: &Watch,
+        job: impl FnOnce(bool) -> Result<Results>,
+    ) -> Result<Results> {
+        path.map_or(Ok(()), |path| self.check_log_path(path))?;
+        let mut results = job(path.is_some())?;
+        path.zip(results.log.take()).map_or(Ok(()), |(path, log)| results.guard.write_table(&log, path, watch))?;
+        Ok(results)
     }
+}
+
+fn frame(table: &Table) -> Frame {
+    let mut frame = Frame::default();
+    for (name, values) in table.data() {
+        match values {
+            Values::Texts(texts) => frame.text(&name, texts.into_iter()),
+            Values::Counts(counts) => frame.integers(&name, counts.into_iter()),
+            Values::Numbers(numbers) => frame.numbers(&name, numbers.into_iter()),
+            Values::Flags(flags) => frame.flags(&name, flags.into_iter()),
+        }
+    }
+    frame
 }
 
 fn encode(frame: &Frame, format: OutputFormat) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    frame
-        .write(format, &mut bytes)
-        .map_err(|error| Error::Output(format!("the table of sessions cannot be made: {error}")))?;
+    frame.write(format, &mut bytes).map_err(|error| Error::Output(format!("a table cannot be made: {error}")))?;
     Ok(bytes)
 }

@@ -50,6 +50,10 @@ pub struct Study {
     given: Given,
 }
 
+/// A study without its log, in a form that can go to another machine: the settings as JSON, and the setting,
+/// name and bytes of each other input.
+pub type Packed = (String, Vec<(String, String, Vec<u8>)>);
+
 impl Input {
     fn path(&self) -> Option<&Path> {
         if let Self::Path(path) = self { Some(path) } else { None }
@@ -106,6 +110,29 @@ impl Study {
         Ok(Self { config, settings, logs, passed_over, catalogue, joins, history, given })
     }
 
+    pub fn pack(&self) -> Result<Packed> {
+        let (mut given, mut inputs) = (self.given.clone(), Vec::new());
+        for (setting, sources) in config::PATHS.into_iter().zip([self.catalogue.as_slice(), &self.joins, &self.history])
+        {
+            given.remove(setting);
+            for source in sources {
+                inputs.push((setting.into(), source.name.clone(), source.to_bytes()?));
+            }
+        }
+        Ok((Value::Object(given).to_string(), inputs))
+    }
+
+    /// The same study of another log. It looks for no file.
+    pub fn unpack((settings, inputs): Packed, log: Input) -> Result<Self> {
+        let [mut catalogue, joins, history] = config::PATHS.map(|setting| {
+            let own = inputs.iter().filter(|input| input.0 == setting);
+            own.map(|(_, name, bytes)| Input::Source(Source::bytes(name, bytes.clone()))).collect::<Vec<_>>()
+        });
+        let options = serde_json::from_str(&settings).map_err(|error| Error::Usage(error.to_string()))?;
+        let (logs, catalogue) = (vec![log], catalogue.pop());
+        Self::open(Request { logs, catalogue, joins, history, options, config: None, default_config: Some("") })
+    }
+
     pub fn has_catalogue(&self) -> bool {
         self.catalogue.is_some()
     }
@@ -126,8 +153,8 @@ impl Study {
         Ok(LogOptions { by: Vec::new(), metrics: Vec::new(), focus: None, ..self.log_options()? })
     }
 
-    pub(crate) fn clean_log(&self, needs_critiques: bool, watch: &Watch) -> Result<CleanLog> {
-        let log = self.open_log(self.plain_log_options()?, watch)?.clean(None, needs_critiques, watch)?;
+    pub(crate) fn log_to_replay(&self, watch: &Watch) -> Result<CleanLog> {
+        let log = self.open_log(self.plain_log_options()?, watch)?.clean(None, true, watch)?;
         log.intake.judge(self.settings.skip_invalid)?;
         Ok(log)
     }
@@ -182,7 +209,7 @@ impl Study {
     }
 
     /// Refuses a log file that could not be written, before the work that would fill it.
-    pub fn check_log_path(&self, path: &Path) -> Result<()> {
+    pub(crate) fn check_log_path(&self, path: &Path) -> Result<()> {
         self.guard().check_table(path).map(drop)
     }
 }

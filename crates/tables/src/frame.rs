@@ -146,6 +146,7 @@ impl Frame {
                 out.write_all(key.as_bytes())?;
                 match column.get(row).map_err(io::Error::other)? {
                     AnyValue::String(text) => serde_json::to_writer(&mut out, text),
+                    AnyValue::StringOwned(text) => serde_json::to_writer(&mut out, text.as_str()),
                     AnyValue::Int64(number) => serde_json::to_writer(&mut out, &number),
                     AnyValue::Float64(number) => serde_json::to_writer(&mut out, &number),
                     AnyValue::Boolean(flag) => serde_json::to_writer(&mut out, &flag),

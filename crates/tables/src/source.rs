@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use arrow_array::{RecordBatch, RecordBatchReader};
+use arrow_ipc::writer::StreamWriter;
 use arrow_schema::SchemaRef;
 use bytes::Bytes;
 
@@ -96,6 +97,14 @@ impl Source {
             Content::File(path, _) => Some(path),
             _ => None,
         }
+    }
+
+    /// What [`Self::bytes`] needs to stand in for it on another machine.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let Content::Arrow(schema, batches) = &self.content else { return Ok(self.read_all()?.into()) };
+        let mut writer = StreamWriter::try_new(Vec::new(), schema).map_err(Error::unreadable)?;
+        batches.iter().try_for_each(|batch| writer.write(batch)).map_err(Error::unreadable)?;
+        writer.into_inner().map_err(Error::unreadable)
     }
 
     fn raw(&self) -> io::Result<Reader> {

@@ -123,11 +123,10 @@ impl Intake {
         self.lacks_actions.clone().map_or(Ok(()), |problem| Err(problem.into()))
     }
 
-    /// Refuses a log that cannot be trusted, or of which nothing is left.
-    pub fn judge(&self, skip_invalid: bool) -> Result<()> {
+    /// Refuses a log that cannot be trusted.
+    pub fn judge_faults(&self, skip_invalid: bool) -> Result<()> {
         self.judge_shape()?;
-        let Accounting { read, kept, training, excluded_by_id, excluded_by_where, invalid, no_cycles } =
-            self.accounting;
+        let Accounting { read, invalid, .. } = self.accounting;
         let skipped = self.invalid.len() as u64;
         if skipped > 0 && !skip_invalid {
             return Err(Error::Faults(self.faults()));
@@ -136,7 +135,16 @@ impl Intake {
                 format!("{skipped} of {read} sessions have faults: more than a fifth, which is too many to skip");
             let first = self.faults().into_iter().take(20).map(|fault| format!("\n{fault}")).collect::<String>();
             return Err(Problem::new(format!("{cause}; `critlab check` lists them all{first}")).into());
-        } else if kept == 0 {
+        }
+        Ok(())
+    }
+
+    /// The same, and also one of which nothing is left.
+    pub fn judge(&self, skip_invalid: bool) -> Result<()> {
+        self.judge_faults(skip_invalid)?;
+        let Accounting { read, kept, training, excluded_by_id, excluded_by_where, invalid, no_cycles } =
+            self.accounting;
+        if kept == 0 {
             let reasons = [
                 (no_cycles, "with no cycle"),
                 (training, "marked as training"),

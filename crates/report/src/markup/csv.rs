@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use crate::{Cell, Table};
+use crate::{Table, Values};
 
 /// Puts an apostrophe before text that a spreadsheet would run as a formula.
 pub fn spreadsheet_safe(text: &str) -> Cow<'_, str> {
@@ -16,40 +16,20 @@ pub fn spreadsheet_safe(text: &str) -> Cow<'_, str> {
     }
 }
 
-fn key(title: &str) -> String {
-    let words = title.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join("_").to_lowercase()
-}
-
 impl Table {
-    /// Numbers in full, shares from 0 to 1, and each interval as two more columns.
     pub fn csv(&self) -> String {
-        let has_interval =
-            |column: usize| self.rows.iter().any(|row| matches!(row[column], Cell::Number { ci: Some(_), .. }));
-        let widths: Vec<usize> =
-            (0..self.columns.len()).map(|column| if has_interval(column) { 3 } else { 1 }).collect();
-        let titles = self
-            .columns
-            .iter()
-            .zip(&widths)
-            .flat_map(|(title, &width)| ["", "_low", "_high"].map(|end| key(title) + end).into_iter().take(width));
+        let (columns, mut writer) = (self.data(), csv::Writer::from_writer(Vec::new()));
         let written =
             |value: f64| if value != 0.0 && value.abs() < 1e-5 { format!("{value:e}") } else { value.to_string() };
-        let fields = |(cell, &width): (&Cell, &usize)| {
-            let fields = match cell {
-                Cell::Text(text) => [spreadsheet_safe(text).into(), String::new(), String::new()],
-                Cell::Number { value, ci, .. } => [*value, ci.flatten().map(|ci| ci[0]), ci.flatten().map(|ci| ci[1])]
-                    .map(|value| value.map(written).unwrap_or_default()),
-            };
-            fields.into_iter().take(width)
+        let field = |values: &Values, row: usize| match values {
+            Values::Texts(texts) => spreadsheet_safe(&texts[row]).into(),
+            Values::Counts(counts) => counts[row].to_string(),
+            Values::Numbers(numbers) => numbers[row].map(written).unwrap_or_default(),
+            Values::Flags(flags) => flags[row].to_string(),
         };
-        let mark = |word: &str| self.is_simulated.then(|| word.to_owned());
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        let rows = self
-            .rows
-            .iter()
-            .map(|row| row.iter().zip(&widths).flat_map(fields).chain(mark("true")).collect::<Vec<_>>());
-        for record in [titles.chain(mark("simulated")).collect()].into_iter().chain(rows) {
+        let titles: Vec<String> = columns.iter().map(|column| column.0.clone()).collect();
+        let rows = (0..self.rows.len()).map(|row| columns.iter().map(|column| field(&column.1, row)).collect());
+        for record in [titles].into_iter().chain(rows) {
             writer.write_record(record).expect("every row has one cell for each column");
         }
         String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into()

@@ -1,6 +1,7 @@
 //! A table in each format. In all of them, a user's text stays text.
 
 mod csv;
+mod data;
 mod latex;
 mod markdown;
 mod terminal;
@@ -8,6 +9,7 @@ mod terminal;
 use std::borrow::Cow;
 
 pub use csv::spreadsheet_safe;
+pub use data::Values;
 
 /// Spells out the characters that could steer a terminal, reorder a line or break XML.
 pub fn printable(text: &str) -> Cow<'_, str> {

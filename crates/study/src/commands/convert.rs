@@ -1,6 +1,7 @@
 use std::path::Path;
 
 use critlab_analysis::export::log_frame;
+use critlab_analysis::ingest::Intake;
 use critlab_analysis::words::counted;
 use critlab_tables::Watch;
 
@@ -10,7 +11,10 @@ impl Study {
     /// Writes a clean log, and returns lines that say what it holds and what was left out.
     pub fn convert(&self, out: &Path, watch: &Watch) -> Result<Vec<String>> {
         self.check_log_path(out)?;
-        let log = self.clean_log(false, watch)?;
+        let log = self.open_log(self.plain_log_options()?, watch)?.clean(None, false, watch)?;
+        // Training sessions alone are still a log to write.
+        let judge = if log.sessions.is_empty() { Intake::judge } else { Intake::judge_faults };
+        judge(&log.intake, self.settings.skip_invalid)?;
         self.guard().write_table(&log_frame(&log, &self.settings.syntax()), out, watch)?;
         let cycles: usize = log.sessions.iter().map(|session| log.cycles(session).len()).sum();
         let warnings = log

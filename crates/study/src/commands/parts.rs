@@ -4,7 +4,7 @@
 //! so far, and one machine [merges](Study::merge) their answers. Whatever holds for the whole log is thus
 //! decided once. Answers are bytes, and the same rows always give the same ones, so a part can be retried.
 
-use critlab_analysis::ingest::{Gathered, Survey};
+use critlab_analysis::ingest::{Gathered, Intake, Survey};
 use critlab_analysis::replay::{FittedUsers, Fitting, Tallies};
 use critlab_tables::number::Decimal;
 use critlab_tables::{Problem, Watch};
@@ -75,31 +75,26 @@ impl Study {
         })
     }
 
-    /// Takes the answers one at a time.
-    pub fn merge(&self, known: &[u8], answers: impl Iterator<Item = Vec<u8>>, watch: &Watch) -> Result<Stage> {
-        let (known, mut answers) = (decode::<Known>(known)?, answers.peekable());
+    pub fn merge(&self, known: &[u8], answers: &[&[u8]], watch: &Watch) -> Result<Stage> {
         let no_rows = || Error::from(Problem::new("the log has no rows"));
-        let first = answers.peek().cloned().ok_or_else(no_rows)?;
+        let (known, first) = (decode::<Known>(known)?, *answers.first().ok_or_else(no_rows)?);
+        let mut answers = answers.iter().copied();
         match (known.survey, known.job, &known.users) {
             (None, ..) => {
                 let survey = answers
-                    .try_fold(Survey::default(), |whole, answer| decode(&answer).map(|part| whole.merge(part)))?;
+                    .try_fold(Survey::default(), |whole, answer| decode(answer).map(|part| whole.merge(part)))?;
                 Ok(Stage::Next(encode(&Known { survey: Some(survey), ..known })))
             }
             (_, Job::Analyse, _) => {
-                let gathered = Gathered::from_parts(answers.map(|answer| decode(&answer)))?.ok_or_else(no_rows)?;
+                let gathered = Gathered::from_parts(answers.map(decode))?.ok_or_else(no_rows)?;
                 Ok(Stage::Done(
                     self.analyse_gathered(gathered, self.settings.decimal.or(Some(Decimal::Point)), watch)?.into(),
                 ))
             }
             (_, Job::Replay, None) => {
-                let (mut fitting, mut intake, mut mismatch): (
-                    Fitting,
-                    critlab_analysis::ingest::Intake,
-                    Option<Problem>,
-                ) = decode(&first)?;
+                let (mut fitting, mut intake, mut mismatch): (Fitting, Intake, Option<Problem>) = decode(first)?;
                 for answer in answers.skip(1) {
-                    let (more, account, own): (_, _, Option<Problem>) = decode(&answer)?;
+                    let (more, account, own): (_, _, Option<Problem>) = decode(answer)?;
                     fitting.merge(more);
                     intake.merge(account);
                     mismatch = mismatch.and(own);
@@ -110,8 +105,8 @@ impl Study {
                 })
             }
             (_, Job::Replay, Some(_)) => {
-                let mut tallies: Tallies = decode(&first)?;
-                answers.skip(1).try_for_each(|answer| decode(&answer).map(|more| tallies.merge(more)))?;
+                let mut tallies: Tallies = decode(first)?;
+                answers.skip(1).try_for_each(|answer| decode(answer).map(|more| tallies.merge(more)))?;
                 Ok(Stage::Done(self.replay_results(&tallies, &self.read_catalogue(watch)?.1)?.into()))
             }
         }

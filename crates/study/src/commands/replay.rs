@@ -21,7 +21,7 @@ impl Study {
             "outcomes with --log, since steps simulate no sessions",
         )?;
         let (catalogue, reading) = self.read_catalogue(watch)?;
-        let log = self.clean_log(true, watch)?;
+        let log = self.log_to_replay(watch)?;
         let (tallies, played) = self.with_replayer(&log, &catalogue, keeps_log, watch, |replayer| {
             replayer.log.mismatch().map_or(Ok(()), Err)?;
             Ok(replayer.tally(replayer.sample(watch)?.fit(), watch)?)
@@ -35,7 +35,7 @@ impl Study {
     /// One session, cycle by cycle, under each strategy asked for, or else under `incremental`.
     pub fn trace(&self, session: &str, watch: &Watch) -> Result<Answer> {
         let (catalogue, _) = self.read_catalogue(watch)?;
-        let log = self.clean_log(true, watch)?;
+        let log = self.log_to_replay(watch)?;
         self.with_replayer(&log, &catalogue, false, watch, |replayer| {
             replayer.log.mismatch().map_or(Ok(()), Err)?;
             let session = replayer.log.find(session)?;

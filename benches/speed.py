@@ -1,0 +1,129 @@
+"""critlab beside its baselines, as the tables of docs/performance.md. `benches/run` sets it up and runs it."""
+
+import argparse
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+from timing import baseline, in_turns, once, row, table
+
+ROOT = Path(__file__).parents[1]
+FROM_PYTHON = """
+import sys, time, critlab, polars
+frame = polars.read_parquet(sys.argv[1])
+start = time.perf_counter()
+critlab.analyse(frame).to_dict()
+print(f"seconds={time.perf_counter() - start}")
+"""
+
+
+class Bench:
+    def __init__(self, folder: Path, catalogues: list[Path], rounds: int) -> None:
+        self.folder, self.catalogues, self.rounds = folder, catalogues, rounds
+
+    def trial(self, name: str, sessions: int = 1_000_000) -> Path:
+        path = self.folder / name
+        if not path.exists():
+            once(*baseline("make_log.py", sessions, path, *["--interleaved"] * ("interleaved" in name)))
+        return path
+
+    def generated(self, kind: str, size: int) -> Path:
+        path = self.folder / f"{kind}-{size}.csv"
+        if not path.exists():
+            once(sys.executable, ROOT / "benches/inputs.py", kind, size, path)
+        return path
+
+    def against_engines(self, name: str, log: Path) -> None:
+        peers = [baseline("analyse_peers.py", engine, log) for engine in ("duckdb", "polars")]
+        own, *others = in_turns([["critlab", "analyse", log, "--json"], *peers], self.rounds)
+        assert json.loads(own.output)["accounting"]["kept"] == others[0].printed("sessions")
+        speed = min(run.seconds for run in others) / own.seconds
+        memory = f"{own.megabytes:.0f} MB", f"{min(run.megabytes for run in others):.0f} MB"
+        row(name, *(f"{run.seconds:.2f} s" for run in (own, *others)), f"{speed:.1f}×", *memory)
+
+    def analyse(self) -> None:
+        table("10 million rows", "critlab", "DuckDB", "Polars", "ratio", "critlab's memory", "leaner peer's")
+        for name in ("log.csv", "interleaved.csv", "log.parquet", "log.jsonl"):
+            self.against_engines(name, self.trial(name))
+
+    def python(self) -> None:
+        table("from Python", "critlab", "baseline", "ratio")
+        log, sample = self.trial("log.parquet"), ROOT / "notebooks-data/simulated-trial.csv"
+        pandas = f"import runpy; runpy.run_path({str(baseline('analyse_peers.py')[1])!r}, {{'print': len}})"
+        pairs = {
+            "a Polars frame of 10 million rows, against Polars": [
+                [sys.executable, "-c", FROM_PYTHON, log],
+                baseline("analyse_peers.py", "polars-frame", log),
+            ],
+            "the sample's full report, against pandas and its imports": [
+                ["critlab", "analyse", sample, "--out", self.folder / "report"],
+                [sys.executable, "-c", pandas, "pandas", sample],
+            ],
+        }
+        for name, commands in pairs.items():
+            own, other = in_turns(commands, self.rounds)
+            row(name, f"{own.seconds:.2f} s", f"{other.seconds:.2f} s", f"{other.seconds / own.seconds:.1f}×")
+
+    def engine(self) -> None:
+        table("catalogue", "strategy", "NumPy cycles/s", "critlab cycles/s", "simulate", "steps", "outcomes")
+        for path in self.catalogues or [self.generated("catalogue", size) for size in (1032, 3592, 53_794)]:
+            is_large, log = len(path.read_text().splitlines()) > 10_000, self.folder / "played.csv"
+            for strategy in ("standard", "incremental", "case-overlap"):
+                numpy = once(*baseline("numpy_engine.py", path, strategy, 10 if is_large else 200))
+                given = ["--catalogue", path, "--strategy", strategy, "--json"]
+                simulate = ["critlab", "simulate", *given, "--sessions", 1000 if is_large else 20_000]
+                once(*simulate, "--log", log)
+                replays = [["critlab", "replay", log, *given, "--mode", mode] for mode in ("steps", "outcomes")]
+                played, steps, outcomes = in_turns([simulate, *replays], self.rounds)
+                cycles, replayed = json.loads(steps.output)["steps"][0]["cycles"], json.loads(outcomes.output)
+                own = replayed["outcomes"][0]
+                # Only accepted plays have a length in the results, so this understates the work done.
+                again = own["sessions"] * replayed["plays"] * own["completion"] * own["length"]["mean"]
+                rates = [cycles / played.seconds, cycles / steps.seconds, again / outcomes.seconds]
+                theirs = [numpy.printed(name) for name in ("simulate", "steps", "simulate")]
+                ratios = [f"{rate / other:.0f}×" for rate, other in zip(rates, theirs, strict=True)]
+                row(path.stem, strategy, f"{theirs[0]:,.0f}", f"{rates[0]:,.0f}", *ratios)
+
+    def shapes(self) -> None:
+        table("5 million rows of CSV", "critlab", "DuckDB", "Polars", "ratio", "critlab's memory", "leaner peer's")
+        for kind in ("plain", "many-users", "many-groups", "long-sessions", "quoted"):
+            self.against_engines(kind, self.generated(kind, 5_000_000))
+        once("critlab", "convert", self.generated("plain", 5_000_000), "--out", self.folder / "plain.csv.gz")
+        self.against_engines("gzip", self.folder / "plain.csv.gz")
+
+    def growth(self) -> None:
+        table("job", "size", "time", "memory", "ten times the size", "memory")
+        simulate = "simulate --strategy incremental,informed --sessions 100 --catalogue"
+        jobs = [
+            ("analyse", "plain", 10_000_000),
+            ("analyse", "no-cycle", 1_000_000),
+            (f"analyse --out {self.folder}/report", "plain", 1_000_000),
+            ("check", "plain", 1_000_000),
+            ("power", "plain", 1_000_000),
+            (f"convert --out {self.folder}/clean.parquet", "plain", 1_000_000),
+            (simulate, "catalogue", 100_000),
+            (simulate, "60-features", 1000),
+        ]
+        for job, kind, size in jobs:
+            commands = [["critlab", *job.split(), self.generated(kind, own)] for own in (size, 10 * size)]
+            runs = [
+                cell for run in in_turns(commands, 3) for cell in (f"{run.seconds:.2f} s", f"{run.megabytes:.0f} MB")
+            ]
+            row(f"{job.split()[0]}{' --out' * ('--out' in job)}, {kind}", f"{size:,}", *runs)
+
+
+PARTS = ["analyse", "python", "engine", "shapes", "growth"]
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
+    parser.add_argument("--catalogues", type=Path, nargs="+", default=[], help="clean CSV files [default: generated]")
+    parser.add_argument("--inputs", type=Path, help="a folder to keep the generated inputs in (10 GB)")
+    parser.add_argument("--rounds", type=int, default=5)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(arguments.inputs or Path(scratch), arguments.catalogues, arguments.rounds)
+        bench.folder.mkdir(exist_ok=True)
+        for part in arguments.only:
+            getattr(bench, part)()

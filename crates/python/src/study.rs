@@ -1,0 +1,93 @@
+//! The commands, and the stages of a job that is split over machines.
+
+use std::path::PathBuf;
+
+use critlab_study::{Job, Packed, Request, Stage};
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+
+use crate::input::{input, inputs};
+use crate::results::{Answer, Results};
+use crate::run::{UsageError, exception, watched};
+
+#[pyclass(frozen, module = "critlab._critlab")]
+pub struct Study(critlab_study::Study);
+
+#[pymethods]
+impl Study {
+    #[new]
+    fn new(
+        logs: Vec<Bound<PyAny>>,
+        catalogue: Option<Bound<PyAny>>,
+        joins: Vec<Bound<PyAny>>,
+        history: Vec<Bound<PyAny>>,
+        config: Option<PathBuf>,
+        options: &str,
+    ) -> PyResult<Self> {
+        let not_plain = |_| UsageError::new_err("options must be text, finite numbers, or lists or dicts of them");
+        let request = Request {
+            logs: inputs("the log", &logs)?,
+            catalogue: catalogue.map(|catalogue| input("the catalogue", &catalogue)).transpose()?,
+            joins: inputs("the joined table", &joins)?,
+            history: inputs("the history", &history)?,
+            options: serde_json::from_str(options).map_err(not_plain)?,
+            config,
+            default_config: None,
+        };
+        critlab_study::Study::open(request).map(Self).map_err(exception)
+    }
+
+    fn analyse(&self, py: Python) -> PyResult<Results> {
+        watched(py, |watch| self.0.analyse(watch)).map(Results::from)
+    }
+
+    fn replay(&self, py: Python, log: Option<PathBuf>) -> PyResult<Results> {
+        watched(py, |watch| self.0.saving_log(log.as_deref(), watch, |keeps| self.0.replay(keeps, watch)))
+            .map(Results::from)
+    }
+
+    fn simulate(&self, py: Python, log: Option<PathBuf>) -> PyResult<Results> {
+        watched(py, |watch| self.0.saving_log(log.as_deref(), watch, |keeps| self.0.simulate(keeps, watch)))
+            .map(Results::from)
+    }
+
+    fn trace(&self, py: Python, session: &str) -> PyResult<Answer> {
+        watched(py, |watch| self.0.trace(session, watch)).map(Answer)
+    }
+
+    fn power(&self, py: Python) -> PyResult<Answer> {
+        watched(py, |watch| self.0.power(watch)).map(Answer)
+    }
+
+    fn partition_columns(&self, py: Python) -> PyResult<(Option<String>, Option<String>)> {
+        watched(py, |watch| self.0.partition_columns(watch)).map(Into::into)
+    }
+
+    fn pack(&self) -> PyResult<Packed> {
+        self.0.pack().map_err(exception)
+    }
+
+    #[staticmethod]
+    fn unpack(packed: Packed, part: Bound<PyAny>) -> PyResult<Self> {
+        critlab_study::Study::unpack(packed, input("the log", &part)?).map(Self).map_err(exception)
+    }
+
+    #[staticmethod]
+    fn start(is_replay: bool) -> Vec<u8> {
+        if is_replay { Job::Replay } else { Job::Analyse }.start()
+    }
+
+    fn work(&self, py: Python, known: &[u8]) -> PyResult<Vec<u8>> {
+        watched(py, |watch| self.0.work(known, watch))
+    }
+
+    /// What to hand to every part next, or else the results.
+    fn merge(&self, py: Python, known: &[u8], answers: Vec<PyBackedBytes>) -> PyResult<Py<PyAny>> {
+        let answers: Vec<&[u8]> = answers.iter().map(|answer| &answer[..]).collect();
+        match watched(py, |watch| self.0.merge(known, &answers, watch))? {
+            Stage::Next(known) => known.into_py_any(py),
+            Stage::Done(results) => Results::from(*results).into_py_any(py),
+        }
+    }
+}
