@@ -26,7 +26,9 @@ fn text_as_spreadsheets_pandas_and_cat_leave_it() {
     let lines: Vec<&str> = CLEAN.lines().collect();
     let indexed =
         lines[1..].iter().enumerate().map(|(index, line)| format!("{index},{}\n", line.replace(",2,", ",2.0,")));
-    let variants: [Vec<u8>; 12] = [
+    let variants: [Vec<u8>; 14] = [
+        format!("{CLEAN}Total,,,13,,\n").into(),
+        CLEAN.replacen("café", "CAFE\u{301}", 1).replace("unit", "ｕｎｉｔ").into(),
         CLEAN.replace('\n', "\r\n").into(),
         CLEAN.replace('\n', "\r").into(),
         CLEAN.replace(',', "|").into(),

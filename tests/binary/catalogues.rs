@@ -33,6 +33,13 @@ fn a_stray_word_among_numbers_is_named_and_settings_can_decide() {
 }
 
 #[test]
+fn levels_that_differ_only_in_case_are_one() {
+    let check = Folder::with(&[("cases.csv", "id,make\na,CANON\nb,Canon\nc,Canon\nd,Sony\n")])
+        .json("check --catalogue cases.csv");
+    assert_has(&check["catalogue"]["features"], json!([{"values": "Canon and Sony"}]));
+}
+
+#[test]
 fn a_log_is_checked_against_its_catalogue() {
     let log = "session,item,critique\na,x,price<\na,q,colour=\na,y,\n";
     let folder =

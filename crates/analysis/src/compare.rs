@@ -1,6 +1,6 @@
 //! Differences between groups: each tested with the user as the unit, corrected, judged and put in words.
 
-use critlab_tables::{Problem, Result, quoted_list};
+use critlab_tables::{Problem, Result, quoted_list, same_name};
 use rayon::prelude::*;
 
 use crate::measures::{Context, Kind, Measure, Measured};
@@ -94,7 +94,7 @@ pub(crate) fn conclude(comparisons: &mut [Comparison], measures: &[Measure], con
 
 fn pairs(groups: &[Group], baseline: Option<&str>) -> Result<Vec<[usize; 2]>> {
     let find = |name: &str| {
-        let loosely = || groups.iter().position(|group| crate::ingest::same_letters(&group.name, name));
+        let loosely = || groups.iter().position(|group| same_name(&group.name, name));
         let names = groups.iter().map(|group| &group.name);
         let unknown = || {
             Problem::new(format!("the baseline `{name}` is not one of the groups, which are {}", quoted_list(names)))

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use critlab_recommender_core::syntax::{Syntax, write_parts};
 use critlab_tables::time::{is_time, iso};
-use critlab_tables::{Frame, column_key};
+use critlab_tables::{Frame, name_key};
 use rayon::prelude::*;
 
 use crate::ingest::{Action, CleanLog, CleanSession, Cycle, Role};
@@ -133,7 +133,7 @@ pub fn log_frame(log: &CleanLog, syntax: &Syntax) -> Frame {
     }
     let first_other = Role::COUNT + layout.attributes.len() + layout.row_filters.len();
     for (name, column) in layout.others.iter().zip(first_other..) {
-        let slot = layout.slot(&column_key(name));
+        let slot = layout.slot(&name_key(name));
         // A value that came from a joined table or a dropped row fills a session that has none of its own.
         let cells = |session: &CleanSession| {
             let cycles = log.cycles(session).iter();

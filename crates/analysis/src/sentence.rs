@@ -108,7 +108,7 @@ pub(crate) fn interaction(own: &Interaction, measure: &Measure, is_corrected: bo
     }
 }
 
-/// The split beside what chance alone would give, and then the same-cycle effect. `setting` is `With a, `, or empty.
+/// The same-cycle effect, and then the split beside what chance alone would give. `setting` is `with a, `, or empty.
 pub(crate) fn use_and_length(
     group: &GroupResult,
     focus: &str,
@@ -129,7 +129,7 @@ pub(crate) fn use_and_length(
             shares.map(|(high, low)| format!(" (completion {} against {})", SHARE.write(high), SHARE.write(low)));
         let (completion, expected) = (completion.unwrap_or_default(), expected.unwrap_or_default());
         format!(
-            "sessions with high use of {focus} were {} than those with low use{completion}{expected}. For ",
+            " By the median split, sessions with high use were {} than those with low use{completion}{expected}.",
             change(split.reduction)
         )
     });
@@ -174,6 +174,6 @@ pub(crate) fn use_and_length(
     let who = if effect.within_user { "the same user" } else { "all users" };
     let caveat =
         if effect.verdict.differs() { "; this is an association, since users chose their feedback" } else { "" };
-    let (opening, completion) = (split.unwrap_or("for ".into()), completion.unwrap_or_default());
-    Some(capitalised(&format!("{setting}{opening}{who} at the same cycle, {claim}{completion}{caveat}.")))
+    let (split, completion) = (split.unwrap_or_default(), completion.unwrap_or_default());
+    Some(capitalised(&format!("{setting}for {who} at the same cycle, {claim}{completion}{caveat}.{split}")))
 }

@@ -1,9 +1,9 @@
 //! A log's sessions in groups, in an order that does not depend on the input's, so that sums of floats do not either.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use critlab_tables::time::{DAY, NO_TIME, is_time};
-use critlab_tables::{Problem, Result, Texts};
+use critlab_tables::{Problem, Result, Texts, usual_spellings};
 use rayon::prelude::*;
 
 use crate::MAX_GROUPS;
@@ -121,13 +121,12 @@ fn name_groups(shards: &[Shard], values: &Texts, keeps_case: bool) -> Result<BTr
         let problem = Problem::new("the log is past the limit of 1,000 groups");
         return Err(problem.remedy("Group by a column with fewer values, or keep some with --where.").into());
     }
-    let key = |name: &str| if keeps_case { name.into() } else { name.to_lowercase() };
-    let mut commonest = HashMap::<String, (u64, &str)>::new();
-    for (&name, &count) in &sessions {
-        let best = commonest.entry(key(name)).or_insert((count, name));
-        *best = (count, name).max(*best);
-    }
-    Ok(sessions.keys().map(|&name| (name.into(), commonest[&key(name)].1.into())).collect())
+    let usual = usual_spellings(sessions.iter().map(|(&name, &count)| (name, count)));
+    Ok(sessions
+        .keys()
+        .zip(usual)
+        .map(|(&name, usual)| (name.into(), if keeps_case { name } else { usual }.into()))
+        .collect())
 }
 
 /// A shard's sessions for each group, with `member` holding the user's number in the shard.

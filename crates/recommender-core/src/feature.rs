@@ -124,7 +124,8 @@ impl Feature {
 
     /// The value that some text stands for. A level that no case has equals nothing.
     pub fn parse(&self, text: &str) -> Option<f64> {
-        let level = || self.levels.iter().position(|level| level == text).map(|level| level as f64);
+        let loosely = || self.levels.iter().position(|level| level.to_lowercase() == text.to_lowercase());
+        let level = || self.levels.iter().position(|level| level == text).or_else(loosely).map(|level| level as f64);
         match self.kind {
             Kind::Numeric => {
                 let unit = self.unit.as_deref().unwrap_or("");

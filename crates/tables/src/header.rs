@@ -2,7 +2,7 @@
 
 use crate::batch::is_padding;
 use crate::rows::Rows;
-use crate::{Problem, column_key};
+use crate::{Problem, name_key, same_name};
 
 /// How many rows are searched.
 pub(crate) const HEAD_ROWS: usize = 100;
@@ -15,7 +15,7 @@ pub(crate) fn is_blank(cell: &str) -> bool {
 pub(crate) fn named_header(rows: &[Vec<String>], names: &[String]) -> Option<usize> {
     let filled = |row: &Vec<String>| row.iter().filter(|cell| !is_blank(cell)).count();
     let needed = rows.iter().map(filled).max()?.min(2);
-    let names_one = |row: &Vec<String>| row.iter().any(|cell| names.contains(&column_key(cell)));
+    let names_one = |row: &Vec<String>| row.iter().any(|cell| names.contains(&name_key(cell)));
     rows.iter().position(|row| filled(row) >= needed && names_one(row))
 }
 
@@ -40,14 +40,12 @@ pub(crate) struct Header {
 impl Header {
     pub fn new(cells: &[String]) -> Self {
         let names: Vec<String> = cells.iter().map(|cell| cell.trim_matches(is_padding).to_owned()).collect();
-        Self { keys: names.iter().map(|name| column_key(name)).collect(), names }
+        Self { keys: names.iter().map(|name| name_key(name)).collect(), names }
     }
 
     /// Whether a row is the header again. After a byte-order mark, a quoted first cell keeps its quotes.
     fn is_repeated_by(&self, cells: &[&str]) -> bool {
-        let same = |(cell, key): (&&str, &String)| {
-            cell.trim_matches(is_padding).trim_matches('"').chars().flat_map(char::to_lowercase).eq(key.chars())
-        };
+        let same = |(cell, key): (&&str, &String)| same_name(cell.trim_matches(is_padding).trim_matches('"'), key);
         cells.len() >= self.keys.iter().filter(|key| !key.is_empty()).count() && cells.iter().zip(&self.keys).all(same)
     }
 

@@ -35,6 +35,7 @@ mod rows;
 mod scan;
 mod short;
 mod source;
+mod spelling;
 mod table;
 mod texts;
 pub mod time;
@@ -48,7 +49,8 @@ pub use frame::{Frame, OutputFormat};
 pub use held::{Held, Place};
 pub use scan::{Tables, Want};
 pub use source::Source;
-pub use table::{ReadOptions, Reading, Table, column_key};
+pub use spelling::{is_total, name_key, same_name, usual_spellings};
+pub use table::{ReadOptions, Reading, Table};
 pub use texts::{Texts, same_bytes};
 pub use watch::{Progress, Watch};
 

@@ -15,7 +15,7 @@ use crate::columnar::{self, Decoded};
 use crate::json::{self, Target};
 use crate::rows::Rows;
 use crate::table::{Body, stem};
-use crate::{Batch, Column, Error, ReadOptions, Result, Source, Table, Watch, column_key};
+use crate::{Batch, Column, Error, ReadOptions, Result, Source, Table, Watch, name_key};
 
 /// A column to read, by name.
 #[derive(Clone, Debug, PartialEq)]
@@ -245,7 +245,7 @@ impl Tables {
         let is_index = |key: &str| key.is_empty() || key.starts_with("unnamed: ") || key.starts_with("__index_level_");
         let mut seen = HashSet::new();
         let all = self.0.iter().flat_map(|table| table.columns()).map(String::as_str);
-        all.filter(|name| !is_index(&column_key(name)) && seen.insert(column_key(name))).collect()
+        all.filter(|name| !is_index(&name_key(name)) && seen.insert(name_key(name))).collect()
     }
 
     /// Makes columns of the JSON keys that the latest scan met for the first time.

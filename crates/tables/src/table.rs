@@ -6,18 +6,17 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use arrow_array::RecordBatch;
 use encoding_rs::Encoding;
 
-use crate::batch::is_padding;
 use crate::chunks::Chunks;
 use crate::columnar::{self, Parquet};
 use crate::delimited::Delimited;
 use crate::json::Json;
 use crate::rows::Pages;
 use crate::source::{Content, first_bytes};
-use crate::{Problem, Result, Source, database, entree, workbook};
+use crate::{Problem, Result, Source, database, entree, name_key, workbook};
 
 const MAX_COLUMNS: usize = 4096;
 
-/// How to read files. Column names here are [keys](column_key).
+/// How to read files. Column names here are [keys](name_key).
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
     /// The files are in the Entree session format.
@@ -46,11 +45,6 @@ impl ReadOptions {
         };
         self.encoding.as_ref().map(find).transpose()
     }
-}
-
-/// A column's name without its case or the spaces around it.
-pub fn column_key(name: &str) -> String {
-    name.trim_matches(is_padding).to_lowercase()
 }
 
 /// A file's name without its folder, and without the endings of formats.
@@ -133,7 +127,7 @@ impl Table {
             source: source.clone(),
             body,
             encoding: options.encoding()?,
-            keys: names.iter().map(|name| column_key(name)).collect(),
+            keys: names.iter().map(|name| name_key(name)).collect(),
             names,
             format,
             rows: AtomicU64::new(0),
@@ -148,8 +142,8 @@ impl Table {
             let mut late: Vec<_> = json.late.get_mut().unwrap().drain().map(|(name, place)| (place, name)).collect();
             late.sort();
             for (_, name) in late.into_iter().take(2 * MAX_COLUMNS) {
-                if !self.keys.contains(&column_key(&name)) {
-                    self.keys.push(column_key(&name));
+                if !self.keys.contains(&name_key(&name)) {
+                    self.keys.push(name_key(&name));
                     self.names.push(name);
                 }
             }
@@ -174,7 +168,7 @@ impl Table {
     /// The position of the column with this name. Fails if two have it.
     pub fn find(&self, name: &str) -> Result<Option<usize>> {
         let positions = |key: &str| (0..self.keys.len()).filter(|&column| self.keys[column] == key).collect::<Vec<_>>();
-        let key = column_key(name);
+        let key = name_key(name);
         let mut found = positions(&key);
         if let (Body::Json(json), []) = (&self.body, found.as_slice()) {
             found = positions(json.local_name(&key));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use critlab_tables::{Error, Place, Problem, Tables, column_key, quoted_list};
+use critlab_tables::{Error, Place, Problem, Tables, name_key, quoted_list};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -79,10 +79,10 @@ impl Vocabulary {
             ("skip", Action::Other),
             ("", Action::Empty),
         ]);
-        let declared = declared.iter().map(|(word, &action)| (column_key(word), action));
+        let declared = declared.iter().map(|(word, &action)| (name_key(word), action));
         Self {
             words: built_in.map(|&(word, action)| (word.into(), action)).chain(declared).collect(),
-            focus: column_key(focus),
+            focus: name_key(focus),
         }
     }
 
@@ -100,7 +100,7 @@ impl Vocabulary {
     }
 
     pub fn read(&self, cell: &str) -> Step {
-        let word = column_key(cell);
+        let word = name_key(cell);
         let action = self.words.get(&word).copied().unwrap_or(Action::Unknown);
         Step { action, is_focus: self.step(action).is_focus || (action.is_feedback() && word == self.focus) }
     }
@@ -118,7 +118,7 @@ impl UnknownWords {
     const KEPT: usize = 100;
 
     pub fn note(&mut self, word: &str, place: Place) {
-        self.0.entry(column_key(word)).and_modify(|first| *first = place.min(*first)).or_insert(place);
+        self.0.entry(name_key(word)).and_modify(|first| *first = place.min(*first)).or_insert(place);
         if self.0.len() > Self::KEPT {
             self.0.pop_last();
         }

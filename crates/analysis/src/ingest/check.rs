@@ -1,11 +1,11 @@
 //! Puts one session's rows in order and makes cycles of them. Every fault is defined here.
 
 use critlab_tables::time::{BAD_TIME, NO_TIME, is_time};
-use critlab_tables::{Problem, Result};
+use critlab_tables::{Problem, Result, is_total, same_name};
 
 use super::rows::Rows;
 use super::select::yes_or_no;
-use super::{Action, Role, Step, same_letters};
+use super::{Action, Role, Step};
 use crate::MAX_CYCLES;
 
 /// One recommendation shown, and what the user did with it. Texts are given by their numbers.
@@ -39,6 +39,12 @@ impl Checker {
     pub fn check(&mut self, rows: &mut Rows, session: &mut Vec<u32>) -> Result<()> {
         self.cycles.clear();
         self.faults.clear();
+        if let [only] = session[..]
+            && rows.action(only) == Action::Empty
+            && is_total(rows.cell(Role::Session, only))
+        {
+            return Ok(());
+        }
         self.faults.extend(session.iter().filter_map(|&row| Some((row, rows.flaw(row)?.clone()))));
         if self.faults.is_empty()
             && rows.code(Role::Session, session[0]) == 0
@@ -133,7 +139,7 @@ impl Checker {
         let Some(first) = named.next() else { return };
         let name = |row| rows.cell(Role::Strategy, row);
         let differs = |&row: &u32| {
-            rows.code(Role::Strategy, row) != rows.code(Role::Strategy, first) && !same_letters(name(row), name(first))
+            rows.code(Role::Strategy, row) != rows.code(Role::Strategy, first) && !same_name(name(row), name(first))
         };
         if let Some(row) = named.find(differs) {
             let cause = format!(

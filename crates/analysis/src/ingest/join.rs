@@ -2,9 +2,7 @@
 
 use std::collections::HashMap;
 
-use critlab_tables::{
-    Held, Problem, ReadOptions, Reading, Result, Source, Tables, Want, Watch, column_key, quoted_list,
-};
+use critlab_tables::{Held, Problem, ReadOptions, Reading, Result, Source, Tables, Want, Watch, name_key, quoted_list};
 
 use super::{LogOptions, Role};
 
@@ -37,14 +35,14 @@ pub struct JoinReport {
 impl Join {
     pub fn read(source: &Source, options: &LogOptions, watch: &Watch) -> Result<Self> {
         let names =
-            |role: Role| options.column(role).into_iter().chain([role.name()]).map(column_key).collect::<Vec<_>>();
+            |role: Role| options.column(role).into_iter().chain([role.name()]).map(name_key).collect::<Vec<_>>();
         let read =
             ReadOptions { header_names: [names(Role::Session), names(Role::User)].concat(), ..ReadOptions::default() };
         let mut tables = Tables::open(std::slice::from_ref(source), &read)?;
         tables.find_all_columns(watch)?;
         let columns: Vec<String> = tables.columns().into_iter().map(String::from).collect();
         let find =
-            |role| names(role).iter().find_map(|name| columns.iter().position(|column| column_key(column) == *name));
+            |role| names(role).iter().find_map(|name| columns.iter().position(|column| name_key(column) == *name));
         let (session, user) = (find(Role::Session), find(Role::User));
         if session.is_none() && user.is_none() {
             let cause =
@@ -68,7 +66,7 @@ impl Join {
     }
 
     fn position(&self, name: &str) -> Option<usize> {
-        self.columns().position(|column| column_key(column) == column_key(name))
+        self.columns().position(|column| name_key(column) == name_key(name))
     }
 
     pub fn has(&self, name: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Finds the columns that have each role, and those whose values are kept for each session.
 
-use critlab_tables::{Problem, ReadOptions, Result, Tables, Want, column_key, quoted_list};
+use critlab_tables::{Problem, ReadOptions, Result, Tables, Want, name_key, quoted_list};
 
 use super::join::Join;
 use super::{LogOptions, Role};
@@ -33,7 +33,7 @@ pub(crate) struct Layout {
 impl LogOptions {
     /// The name that a role's column would have.
     pub(super) fn column(&self, role: Role) -> Option<&str> {
-        let is_taken = || role != Role::Session && self.columns.values().any(|name| column_key(name) == role.name());
+        let is_taken = || role != Role::Session && self.columns.values().any(|name| name_key(name) == role.name());
         match self.columns.get(&role) {
             Some(name) => Some(name.as_str()).filter(|name| !name.is_empty()),
             None => (role != Role::Ending && !is_taken()).then(|| role.name()),
@@ -42,8 +42,8 @@ impl LogOptions {
 
     pub(super) fn read_options(&self) -> ReadOptions {
         let keys =
-            |roles: &[Role]| roles.iter().filter_map(|&role| self.column(role)).map(column_key).collect::<Vec<_>>();
-        let mapped = self.columns.values().filter(|name| !name.is_empty()).map(|name| column_key(name));
+            |roles: &[Role]| roles.iter().filter_map(|&role| self.column(role)).map(name_key).collect::<Vec<_>>();
+        let mapped = self.columns.values().filter(|name| !name.is_empty()).map(|name| name_key(name));
         ReadOptions {
             header_names: keys(&[Role::Session]).into_iter().chain(mapped).collect(),
             turn_names: keys(&[Role::Action, Role::Critique, Role::Cycle]),
@@ -55,10 +55,10 @@ impl LogOptions {
 
     /// The key under which the values of a column, named by a user, are kept.
     pub fn attribute_key(&self, name: &str) -> String {
-        let has_column = |role: &Role| self.column(*role).is_some_and(|column| column_key(column) == column_key(name));
+        let has_column = |role: &Role| self.column(*role).is_some_and(|column| name_key(column) == name_key(name));
         let role =
             Role::named(name).filter(|&role| self.column(role).is_some()).or_else(|| Role::all().find(has_column));
-        role.map_or_else(|| column_key(name), |role| role.name().into())
+        role.map_or_else(|| name_key(name), |role| role.name().into())
     }
 }
 
@@ -99,7 +99,7 @@ impl Layout {
         };
         let mut layout = Self { names, attributes: Vec::new(), row_filters, others: Vec::new(), suggestions };
         for name in others {
-            if !layout.others.iter().any(|known| column_key(known) == column_key(name)) {
+            if !layout.others.iter().any(|known| name_key(known) == name_key(name)) {
                 layout.others.push(name.into());
             }
         }

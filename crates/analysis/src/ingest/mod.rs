@@ -23,7 +23,7 @@ mod survey;
 pub(crate) mod usage;
 
 use critlab_tables::number::Decimal;
-use critlab_tables::{Batch, Problem, Reading, Result, Source, Tables, Texts, Want, Watch, column_key, quoted_list};
+use critlab_tables::{Batch, Problem, Reading, Result, Source, Tables, Texts, Want, Watch, name_key, quoted_list};
 
 pub use action::{Action, Step};
 pub use check::Cycle;
@@ -98,7 +98,7 @@ impl Log {
             .into_iter()
             .filter(|name| drops_rows || self.joins.iter().any(|join| join.has(name)))
         {
-            self.layout.keep(column_key(&name), name);
+            self.layout.keep(name_key(&name), name);
         }
         self.hold(None, whole, needs_critiques, watch)
     }
@@ -267,10 +267,6 @@ fn read_longer_cycle(cell: &[u8]) -> Option<u64> {
 fn too_long(session: &str) -> Problem {
     Problem::new(format!("session `{session}` is past the limit of 10,000 cycles"))
         .remedy("If it is really several sessions, check which columns name the session and the user.")
-}
-
-pub(crate) fn same_letters(a: &str, b: &str) -> bool {
-    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
 }
 
 /// Text as it must be typed at a shell, so that a suggested option can be pasted safely.

@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use critlab_recommender_core::syntax::Syntax;
 use critlab_tables::time::DateOrder;
-use critlab_tables::{ReadOptions, Source};
+use critlab_tables::{ReadOptions, Source, same_name};
 
 use super::{Action, Role};
 
@@ -54,7 +54,7 @@ impl Condition {
 
     /// Ids are compared exactly, and other values whatever their letter case.
     pub(super) fn names(&self, cell: &str, is_id: bool) -> bool {
-        cell == self.value || (!is_id && super::same_letters(cell, &self.value))
+        cell == self.value || (!is_id && same_name(cell, &self.value))
     }
 
     /// Whether all `conditions` hold, given which of them name the value at hand.

@@ -1,5 +1,9 @@
 //! What users did: the critiques used most, and the offers taken by position.
 
+use std::collections::BTreeMap;
+
+use critlab_tables::usual_spellings;
+
 use crate::ingest::Usage;
 
 const CRITIQUES_LISTED: usize = 10;
@@ -23,11 +27,21 @@ pub struct OfferUse {
 
 pub(super) fn critiques(usage: &Usage) -> Vec<CritiqueUse> {
     let total: u64 = usage.critiques.values().sum();
-    let mut counted: Vec<(&String, &u64)> = usage.critiques.iter().collect();
+    let usual = usual_spellings(usage.critiques.iter().map(|(critique, &count)| (critique.as_str(), count)));
+    let mut merged = BTreeMap::<&str, u64>::new();
+    usual
+        .into_iter()
+        .zip(usage.critiques.values())
+        .for_each(|(critique, count)| *merged.entry(critique).or_default() += count);
+    let mut counted: Vec<(&&str, &u64)> = merged.iter().collect();
     counted.sort_by_key(|&(_, &count)| std::cmp::Reverse(count));
     let listed = counted.into_iter().take(CRITIQUES_LISTED);
     listed
-        .map(|(critique, &count)| CritiqueUse { critique: critique.clone(), count, share: count as f64 / total as f64 })
+        .map(|(critique, &count)| CritiqueUse {
+            critique: critique.to_string(),
+            count,
+            share: count as f64 / total as f64,
+        })
         .collect()
 }
 

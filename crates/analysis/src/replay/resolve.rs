@@ -6,7 +6,7 @@ use critlab_recommender_core::random::{identity, mix};
 use critlab_recommender_core::replay::{Act, LoggedCycle, LoggedSession, WrittenCritique};
 use critlab_recommender_core::syntax::Syntax;
 use critlab_recommender_core::{Case, Catalogue, Critique, History};
-use critlab_tables::Problem;
+use critlab_tables::{Problem, name_key, usual_spellings};
 
 use crate::ingest::{Action, CleanLog, CleanSession, Cycle, Role};
 use crate::words::counted;
@@ -39,10 +39,11 @@ impl<'a> Resolved<'a> {
         let find = |id: &str| catalogue.find(id).or_else(|| catalogue.find(id.strip_suffix(".0")?));
         let mut spellings = BTreeMap::<&str, Vec<&CleanSession>>::new();
         log.kept().for_each(|session| spellings.entry(log.group(session)).or_default().push(session));
-        // Of spellings that differ only in letter case, the one in lower case stands.
+        let usual = usual_spellings(spellings.iter().map(|(&name, sessions)| (name, sessions.len() as u64)));
         let mut groups = BTreeMap::<&str, Vec<&CleanSession>>::new();
-        for (&spelling, sessions) in &spellings {
-            let name = spellings.get_key_value(spelling.to_lowercase().as_str()).map_or(spelling, |(&name, _)| name);
+        for (sessions, usual) in spellings.values().zip(usual) {
+            // Lower case comes first, so that the parts of a split log agree where they can.
+            let name = spellings.get_key_value(name_key(usual).as_str()).map_or(usual, |(&name, _)| name);
             groups.entry(name).or_default().extend(sessions);
         }
         Self {

@@ -2,6 +2,8 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import TypeAlias, final
 
+__all__ = ["VERSION", "Answer", "Results", "Study"]
+
 VERSION: str
 
 _Path: TypeAlias = str | PathLike[str]

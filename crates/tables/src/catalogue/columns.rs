@@ -1,10 +1,12 @@
 //! One column of a catalogue, and what kind of feature it makes.
 
+use std::cell::LazyCell;
+
 use critlab_recommender_core::{Feature, Kind};
 
 use super::FeatureSettings;
 use crate::number::{self, Decimal, Numbers, is_missing};
-use crate::{Held, Problem, Result};
+use crate::{Held, Problem, Result, quoted_list, usual_spellings};
 
 pub(super) struct Cells<'a> {
     pub name: &'a str,
@@ -69,9 +71,33 @@ impl<'a> Cells<'a> {
         Ok(self.each().map(String::from).collect())
     }
 
+    /// For each distinct text, the spelling that stands for it: one of `levels`, or else the commonest.
+    fn spellings<'s>(&'s self, levels: &'s [String]) -> Vec<&'s str> {
+        let texts = self.held.texts[self.column].iter().zip(self.counts.iter().map(|&count| count as u64));
+        let usual = usual_spellings(texts.clone().chain(levels.iter().map(|level| (level.as_str(), u64::MAX))));
+        texts
+            .zip(usual)
+            .map(|((text, _), usual)| if levels.iter().any(|level| level == text) { text } else { usual })
+            .collect()
+    }
+
+    /// A note on the texts that differ from a commoner one only in letter case or Unicode form.
+    pub fn respelt(&self) -> Option<String> {
+        let usual = if self.is_numeric() { Vec::new() } else { self.spellings(&[]) };
+        let others: Vec<&str> =
+            self.held.texts[self.column].iter().zip(usual).filter(|own| own.0 != own.1).map(|own| own.0).collect();
+        let note = format!(
+            "In column `{}`, {} count as the same letters in their commonest case.",
+            self.name,
+            quoted_list(&others)
+        );
+        (!others.is_empty()).then_some(note)
+    }
+
     pub fn feature(&self, settings: Option<&FeatureSettings>, decimal: Option<Decimal>) -> Result<Feature> {
         let settings = settings.cloned().unwrap_or_default();
-        let filled = self.each().map(|cell| Some(cell).filter(|cell| !cell.is_empty()));
+        let spellings = LazyCell::new(|| self.spellings(settings.levels.as_deref().unwrap_or_default()));
+        let filled = self.codes().map(|code| Some(spellings[code]).filter(|cell| !cell.is_empty()));
         let mut feature = match (&settings.levels, settings.kind) {
             (Some(levels), _) => Feature::ordered(self.name, levels, filled).map_err(Problem::new)?,
             (None, Some(Kind::Ordered)) => {
@@ -82,11 +108,11 @@ impl<'a> Cells<'a> {
             (None, _) => Feature::nominal(self.name, filled),
         };
         feature.weight = settings.weight.unwrap_or(1.0);
-        feature.label = settings.label;
-        feature.unit = settings.unit.or(feature.unit);
+        feature.label = settings.label.clone();
+        feature.unit = settings.unit.clone().or(feature.unit);
         feature.wording = match feature.kind() {
-            Kind::Nominal => [settings.same, settings.different],
-            _ => [settings.less, settings.more],
+            Kind::Nominal => [settings.same.clone(), settings.different.clone()],
+            _ => [settings.less.clone(), settings.more.clone()],
         };
         Ok(feature)
     }

@@ -8,7 +8,9 @@ use critlab_recommender_core::{Catalogue, Feature, Kind, MAX_CASES, MAX_FEATURES
 use rayon::prelude::*;
 
 use crate::number::Decimal;
-use crate::{Held, Problem, ReadOptions, Reading, Result, Source, Tables, Want, Watch, column_key, quoted_list};
+use crate::{
+    Held, Problem, ReadOptions, Reading, Result, Source, Tables, Want, Watch, is_total, name_key, quoted_list,
+};
 use columns::Cells;
 
 /// What a study says of one feature.
@@ -82,9 +84,9 @@ fn read(source: &Source, options: &CatalogueOptions, watch: &Watch) -> Result<(C
     tables.find_all_columns(watch)?;
     let mut names = tables.columns();
     let settings =
-        |name: &str| options.features.iter().find(|(own, _)| column_key(own) == column_key(name)).map(|found| found.1);
+        |name: &str| options.features.iter().find(|(own, _)| name_key(own) == name_key(name)).map(|found| found.1);
     for name in options.features.keys().chain(&options.id) {
-        if !names.iter().any(|known| column_key(known) == column_key(name)) {
+        if !names.iter().any(|known| name_key(known) == name_key(name)) {
             return Err(
                 Problem::new(format!("it has no column `{name}`; its columns are {}", quoted_list(&names))).into()
             );
@@ -108,7 +110,7 @@ fn read(source: &Source, options: &CatalogueOptions, watch: &Watch) -> Result<(C
     let all = names.iter().chain(has_index.then_some(&"")).collect::<Vec<_>>().into_par_iter().enumerate();
     let mut columns: Vec<Cells> = all.map(|(column, name)| Cells::new(name, &held, column, &rows)).collect();
     let index = has_index.then(|| columns.pop()).flatten().filter(|index| index.is_distinct() && !index.is_numeric());
-    let named = |name: &str| columns.iter().position(|column| column_key(column.name) == column_key(name));
+    let named = |name: &str| columns.iter().position(|column| name_key(column.name) == name_key(name));
     let id_column =
         named(options.id.as_deref().unwrap_or("id")).or((index.is_none() && columns[0].could_be_ids()).then_some(0));
     let id_cells = id_column.map(|column| &columns[column]).or(index.as_ref());
@@ -121,7 +123,8 @@ fn read(source: &Source, options: &CatalogueOptions, watch: &Watch) -> Result<(C
     for (_, cells) in columns.iter().enumerate().filter(|&(column, _)| Some(column) != id_column) {
         if cells.each().all(str::is_empty) {
             notes.push(format!("Column `{}` is empty, and is left out.", cells.name));
-        } else if !DISPLAY_COLUMNS.contains(&column_key(cells.name).as_str()) {
+        } else if !DISPLAY_COLUMNS.contains(&name_key(cells.name).as_str()) {
+            notes.extend(cells.respelt());
             candidates.push(cells);
         }
     }
@@ -146,10 +149,10 @@ fn case_rows(held: &Held, width: usize, notes: &mut Vec<String>) -> Vec<usize> {
         notes.push(format!("Line {} names the columns' types, and is left out.", held.places[rows.remove(0)].line));
     }
     while let [above @ .., last] = rows.as_slice() {
-        let first_cell = cells(*last).next().unwrap_or_default().trim_end_matches(':').to_lowercase();
+        let first_cell = cells(*last).next().unwrap_or_default();
         let filled = cells(*last).filter(|cell| !cell.is_empty()).count();
         let lacks_id = first_cell.is_empty() && filled * 2 < width && above.iter().all(|&row| held.code(0, row) != 0);
-        if !lacks_id && !["total", "totals", "sum", "average", "mean", "grand total"].contains(&first_cell.as_str()) {
+        if !lacks_id && !is_total(first_cell) {
             break;
         }
         notes.push(format!("Line {} is a stray row or a total, not a case, and is left out.", held.places[*last].line));

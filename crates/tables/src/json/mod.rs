@@ -13,7 +13,7 @@ use serde_json::value::RawValue;
 use crate::batch::{Span, is_padding};
 use crate::chunks::{Chunks, line_end};
 use crate::rows::Rows;
-use crate::{Error, Problem, ReadOptions, Result, Source, column_key};
+use crate::{Error, Problem, ReadOptions, Result, Source, name_key};
 use nested::Shape;
 
 /// The text of a file that is not one document a line, and each document's place and line in it.
@@ -158,7 +158,7 @@ impl Json {
         if let Some(&column) = parser.known.get(key) {
             return column;
         }
-        let column = keys.iter().position(|known| *known == column_key(key));
+        let column = keys.iter().position(|known| *known == name_key(key));
         if column.is_none() {
             let (mut late, place) = (self.late.lock().unwrap(), (line, parser.known.len()));
             late.entry(key.into()).and_modify(|first| *first = place.min(*first)).or_insert(place);

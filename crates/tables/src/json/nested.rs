@@ -6,7 +6,7 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, Error as _, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use crate::{Problem, ReadOptions, Result, Source, column_key, quoted_list};
+use crate::{Problem, ReadOptions, Result, Source, name_key, quoted_list};
 
 const MAX_DEPTH: usize = 32;
 
@@ -85,8 +85,8 @@ fn survey(object: &[u8], path: &str, depth: usize, found: &mut BTreeMap<String, 
     let _ = leaves(object, "", depth, &mut fields);
     for (name, value) in fields {
         let names = found.entry(path.into()).or_default();
-        if !names.contains(&column_key(&name)) {
-            names.push(column_key(&name));
+        if !names.contains(&name_key(&name)) {
+            names.push(name_key(&name));
         }
         for inner in objects_in(value).into_iter().flatten().take(20) {
             survey(inner.get().as_bytes(), format!("{path}.{name}").trim_start_matches('.'), depth + 1, found);
@@ -106,7 +106,7 @@ impl Shape {
         let mut found = BTreeMap::new();
         first.iter().for_each(|document| survey(document, "", 0, &mut found));
         let has = |path: &str, name: &str| {
-            let local = name.strip_prefix(&format!("{}.", column_key(path))).unwrap_or(name);
+            let local = name.strip_prefix(&format!("{}.", name_key(path))).unwrap_or(name);
             found.get(path).is_some_and(|names| names.iter().any(|known| known == local))
         };
         let arrays: Vec<&String> = found.keys().filter(|path| !path.is_empty()).collect();
@@ -147,7 +147,7 @@ impl Shape {
     }
 
     pub fn local_name<'n>(&self, name: &'n str) -> &'n str {
-        let local = |path: &String| name.strip_prefix(&column_key(path))?.strip_prefix('.');
+        let local = |path: &String| name.strip_prefix(&name_key(path))?.strip_prefix('.');
         self.turns.as_ref().and_then(local).unwrap_or(name)
     }
 
