@@ -9,6 +9,7 @@ from pathlib import Path
 from timing import baseline, in_turns, once, row, table
 
 ROOT = Path(__file__).parents[1]
+MODES = ["steps", "outcomes"]
 FROM_PYTHON = """
 import sys, time, critlab, polars
 frame = polars.read_parquet(sys.argv[1])
@@ -16,6 +17,12 @@ start = time.perf_counter()
 critlab.analyse(frame).to_dict()
 print(f"seconds={time.perf_counter() - start}")
 """
+
+
+def cycles_played(command: list[object], log: Path) -> int:
+    once(*command, "--log", log)
+    with log.open() as rows:
+        return sum(1 for _ in rows) - 1
 
 
 class Bench:
@@ -72,14 +79,10 @@ class Bench:
             for strategy in ("standard", "incremental", "case-overlap"):
                 numpy = once(*baseline("numpy_engine.py", path, strategy, 10 if is_large else 200))
                 given = ["--catalogue", path, "--strategy", strategy, "--json"]
-                simulate = ["critlab", "simulate", *given, "--sessions", 1000 if is_large else 20_000]
-                once(*simulate, "--log", log)
-                replays = [["critlab", "replay", log, *given, "--mode", mode] for mode in ("steps", "outcomes")]
-                played, steps, outcomes = in_turns([simulate, *replays], self.rounds)
-                cycles, replayed = json.loads(steps.output)["steps"][0]["cycles"], json.loads(outcomes.output)
-                own = replayed["outcomes"][0]
-                # Only accepted plays have a length in the results, so this understates the work done.
-                again = own["sessions"] * replayed["plays"] * own["completion"] * own["length"]["mean"]
+                simulate = ["critlab", "simulate", *given, "--sessions", 1000 if is_large else 10_000]
+                replays = [["critlab", "replay", log, *given, "--plays=2", "--mode", mode] for mode in MODES]
+                cycles, again = cycles_played(simulate, log), cycles_played(replays[1], self.folder / "again.csv")
+                played, steps, outcomes = in_turns([simulate, *replays], min(self.rounds, 3))
                 rates = [cycles / played.seconds, cycles / steps.seconds, again / outcomes.seconds]
                 theirs = [numpy.printed(name) for name in ("simulate", "steps", "simulate")]
                 ratios = [f"{rate / other:.0f}×" for rate, other in zip(rates, theirs, strict=True)]

@@ -11,7 +11,7 @@ import sys
 import time
 
 engine, path = sys.argv[1:]
-kind = path.rsplit(".", 1)[1]
+kind = path.removesuffix(".gz").rsplit(".", 1)[1]
 COLUMNS = ["session", "user", "strategy", "cycle", "action"]
 
 

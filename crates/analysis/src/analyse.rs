@@ -88,9 +88,8 @@ fn factors(trial: &Trial, options: &AnalysisOptions) -> Vec<Factor> {
     let of_column = |(name, key): &(String, String)| {
         let mut levels = BTreeMap::<String, Level>::new();
         for group in &trial.groups {
-            let name = Some(trial.value(&group.sessions[0], trial.slot(key)?))
-                .filter(|value| !value.is_empty())
-                .unwrap_or(BLANK);
+            let name =
+                Some(trial.value(group.first(), trial.slot(key)?)).filter(|value| !value.is_empty()).unwrap_or(BLANK);
             levels
                 .entry(name.to_lowercase())
                 .or_insert(Level { name: name.into(), groups: Vec::new() })

@@ -44,7 +44,7 @@ impl Comparison {
         sd: Option<f64>,
         confidence: Confidence,
     ) -> Self {
-        let (difference, mean_a, mean_b) = (b.1.minus(a.1), a.1.estimate.value, b.1.estimate.value);
+        let (difference, mean_a, mean_b) = (b.1.difference(a.1), a.1.estimate.value, b.1.estimate.value);
         let arcsine = |share: f64| 2.0 * share.sqrt().asin();
         Self {
             a: a.0.into(),
@@ -111,7 +111,7 @@ fn pairs(groups: &[Group], baseline: Option<&str>) -> Result<Vec<[usize; 2]>> {
 fn adjusted_for_task(context: &Context, pair: [&Group; 2], targets: &Coded) -> Option<Effect> {
     let mut cells: Vec<(u32, usize, Stratum)> = Vec::new();
     for (group, treated) in pair.into_iter().zip([0.0, 1.0]) {
-        for session in group.sessions.iter().filter(|session| context.length(session).1 && targets.of(session) != 0) {
+        for session in group.sessions().filter(|session| context.length(session).1 && targets.of(session) != 0) {
             let length = f64::from(session.length);
             let sums = Stratum { count: 1.0, treated, outcome: length, treated_outcome: treated * length };
             cells.push((group.users[session.member as usize], targets.of(session), sums));
@@ -127,7 +127,7 @@ fn adjusted_for_task(context: &Context, pair: [&Group; 2], targets: &Coded) -> O
             visit(own[0].0, &strata);
         }
     });
-    Some(slope?.effect(f64::MAX, context.confidence))
+    Some(slope?.estimate.effect(f64::MAX, context.confidence))
 }
 
 /// `estimates` has, for each group, one for each measure.

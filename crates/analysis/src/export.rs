@@ -23,7 +23,7 @@ fn unused(frame: &Frame, name: &str) -> String {
 
 /// Users are numbered unless `keep_ids`. `group` is what the groups' column is called.
 pub fn sessions_frame(trial: &Trial, population: Population, group: &str, keep_ids: bool) -> Frame {
-    let rows = trial.groups.iter().flat_map(|group| group.sessions.iter().map(move |session| (group, session)));
+    let rows = trial.groups.iter().flat_map(|group| group.sessions().map(move |session| (group, session)));
     let mut rows: Vec<(&Group, &Session)> = rows.collect();
     let user = |(group, session): &(&Group, &Session)| group.users[session.member as usize];
     rows.par_sort_unstable_by_key(|row| (user(row), row.1.ordinal, trial.id(row.1)));

@@ -1,6 +1,8 @@
 //! Main effects and two-way interactions, where the groups are the cells of a factorial design.
 //! Every cell weighs the same, and each level is set against its factor's first.
 
+use std::borrow::Cow;
+
 use rayon::prelude::*;
 
 use crate::compare::{Comparison, conclude};
@@ -117,7 +119,7 @@ impl Design<'_> {
         groups.map(|(_, own)| own[measure].as_ref()).collect()
     }
 
-    fn mean(&self, measure: usize, at: &[(usize, usize)]) -> Option<Jackknife> {
+    fn mean(&self, measure: usize, at: &[(usize, usize)]) -> Option<Cow<'_, Jackknife>> {
         Jackknife::average(&self.chosen(measure, at)?.iter().map(|own| &own.jackknife).collect::<Vec<_>>())
     }
 
@@ -137,7 +139,7 @@ impl Design<'_> {
         let sides = [sides(0)?, sides(across.1)?];
         let effects = sides.each_ref().map(|[a, b]| b.minus(a));
         let logs = sides.each_ref().map(|[a, b]| b.log_ratio(a));
-        let ratio = logs[0].as_ref().zip(logs[1].as_ref()).map(|(first, second)| second.minus(first).estimate);
+        let ratio = logs[0].as_ref().zip(logs[1].as_ref()).map(|(first, second)| second.difference(first));
         let names =
             |(factor, level): (usize, usize)| [0, level].map(|level| self.factors[factor].levels[level].name.clone());
         let interaction = Interaction {
@@ -148,7 +150,9 @@ impl Design<'_> {
             across_levels: names(across),
             effects: effects.each_ref().map(|effect| effect.estimate.value),
             relative_effects: logs.map(|log| log.map(|log| log.estimate.value.exp_m1())),
-            effect: effects[1].minus(&effects[0]).effect(if measure.is_share() { 2.0 } else { f64::MAX }, confidence),
+            effect: effects[1]
+                .difference(&effects[0])
+                .effect(if measure.is_share() { 2.0 } else { f64::MAX }, confidence),
             p_holm: None,
             ratio: ratio.map(|log| log.value.exp()),
             ratio_ci: ratio

@@ -60,7 +60,7 @@ fn cross_table<K: Ord + Copy + Send + std::hash::Hash>(
 fn different_days(context: &Context, _: Option<&Coded>) -> Option<Warning> {
     let day = |session: &Session| session.start.div_euclid(DAY);
     let table = cross_table(Some(&context.trial.groups).filter(|groups| groups.len() > 1)?, |group, visit| {
-        let visits = group.sessions.chunk_by(|a, b| a.member == b.member && day(a) == day(b));
+        let visits = group.parts.iter().flat_map(|part| part.chunk_by(|a, b| a.member == b.member && day(a) == day(b)));
         visits.filter(|visit| is_time(visit[0].start)).for_each(|own| visit(day(&own[0])));
     });
     let test = Independence::test(&table).filter(|test| test.p < STRONG && test.strength > 0.3)?;
@@ -78,7 +78,7 @@ fn different_days(context: &Context, _: Option<&Coded>) -> Option<Warning> {
 fn uneven_tasks(context: &Context, targets: Option<&Coded>) -> Option<Warning> {
     let targets = targets?;
     let table = cross_table(&context.trial.groups, |group, visit| {
-        group.sessions.iter().map(|session| targets.of(session)).filter(|&target| target != 0).for_each(visit);
+        group.sessions().map(|session| targets.of(session)).filter(|&target| target != 0).for_each(visit);
     });
     let test = Independence::test(&table).filter(|test| test.p < STRONG && test.strength > 0.1)?;
     let message = format!(
@@ -108,8 +108,7 @@ fn unbalanced_groups(context: &Context, _: Option<&Coded>) -> Option<Warning> {
         );
         (p < STRONG && size(largest) as f64 >= least_ratio * size(smallest) as f64).then_some(message)
     };
-    let message = check("user", |group| group.users.len(), 1.2)
-        .or_else(|| check("session", |group| group.sessions.len(), 2.0))?;
+    let message = check("user", |group| group.users.len(), 1.2).or_else(|| check("session", Group::size, 2.0))?;
     Some(
         Warning::new("unbalanced-groups", message)
             .next("Unless that was planned, check the assignment and look for sessions lost from one group."),

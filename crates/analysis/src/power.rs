@@ -91,7 +91,7 @@ struct Anova {
 
 impl Anova {
     fn add(&mut self, context: &Context, group: &Group) {
-        let lengths = group.sessions.iter().map(|session| context.length(session)).filter(|own| own.1).map(|own| own.0);
+        let lengths = group.sessions().map(|session| context.length(session)).filter(|own| own.1).map(|own| own.0);
         let sums = group
             .sums(|session| [context.length(session).0, 1.0].map(|part| part * f64::from(context.length(session).1)));
         let (size, users) = (lengths.clone().count() as f64, sums.iter().filter(|own| own[1] > 0.0));

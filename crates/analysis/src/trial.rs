@@ -49,24 +49,36 @@ pub struct Group {
     pub name: String,
     /// Their numbers, rising.
     pub users: Vec<u32>,
-    /// In the order of their users.
-    pub sessions: Vec<Session>,
+    /// Its sessions in the order of their users. No part is empty, and none splits a user's.
+    pub(crate) parts: Vec<Vec<Session>>,
     pub usage: Usage,
 }
 
 impl Group {
+    pub fn size(&self) -> usize {
+        self.parts.iter().map(Vec::len).sum()
+    }
+
+    pub fn sessions(&self) -> impl Iterator<Item = &Session> + Clone {
+        self.parts.iter().flatten()
+    }
+
+    pub(crate) fn first(&self) -> &Session {
+        &self.parts[0][0]
+    }
+
     pub fn by_user(&self) -> impl Iterator<Item = (u32, &[Session])> {
-        self.users.iter().copied().zip(self.sessions.chunk_by(|a, b| a.member == b.member))
+        self.users.iter().copied().zip(self.parts.iter().flat_map(|part| part.chunk_by(|a, b| a.member == b.member)))
     }
 
     /// For each user, the sums of what `parts` gives for their sessions.
     #[inline]
     pub fn sums(&self, parts: impl Fn(&Session) -> [f64; 2]) -> Vec<[f64; 2]> {
         let mut sums = vec![[0.0; 2]; self.users.len()];
-        for session in &self.sessions {
+        self.sessions().for_each(|session| {
             let (sum, own) = (&mut sums[session.member as usize], parts(session));
             *sum = [sum[0] + own[0], sum[1] + own[1]];
-        }
+        });
         sums
     }
 }
@@ -165,7 +177,9 @@ fn sort_shard(shard: &Shard, number: usize, group_of: &[u16], groups: usize, dat
     for tied in order.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|tied| tied.len() > 1) {
         tied.sort_unstable_by_key(|place| (id(place).len(), id(place)));
     }
-    let mut sorted = Sorted { groups: vec![Vec::new(); groups], users: 0, undated: 0 };
+    let (group, mut sizes) = (|row: u32| usize::from(group_of[shard.groups[row as usize] as usize]), vec![0; groups]);
+    order.iter().for_each(|&place| sizes[group(place as u32)] += 1);
+    let mut sorted = Sorted { groups: sizes.into_iter().map(Vec::with_capacity).collect(), users: 0, undated: 0 };
     // Rank 0 is no user at all: each such session is its own.
     for own in order.chunk_by(|a, b| a >> 96 == b >> 96 && a >> 96 != 0) {
         for (ordinal, row) in own.iter().map(|&place| place as u32).enumerate() {
@@ -173,7 +187,7 @@ fn sort_shard(shard: &Shard, number: usize, group_of: &[u16], groups: usize, dat
             let is_timed = !marks.is_untimed && marks.rows > 1;
             let is_undated = is_timed && dates_unsettled && marks.earliest / DAY != marks.latest / DAY;
             sorted.undated += u64::from(is_undated);
-            sorted.groups[usize::from(group_of[shard.groups[row as usize] as usize])].push(Session {
+            sorted.groups[group(row)].push(Session {
                 focus: marks.words(&shard.tails).next().unwrap_or_default().focus,
                 start: if is_time(marks.latest) { marks.earliest } else { NO_TIME },
                 duration: if is_timed && !is_undated { marks.latest - marks.earliest } else { -1 },
@@ -205,19 +219,21 @@ impl Trial {
         let sort = |(number, shard): (usize, Shard)| {
             (sort_shard(&shard, number, &positions, names.len(), intake.dates_unsettled), (shard.names, shard.tails))
         };
-        let (sorted, shards): (Vec<Sorted>, _) = shards.into_par_iter().enumerate().map(sort).unzip();
-        let join = |(position, name): (usize, &&String)| {
-            let mut group = Group { name: name.to_string(), ..Group::default() };
-            group.sessions.reserve_exact(sorted.iter().map(|shard| shard.groups[position].len()).sum());
-            let mut first_user = 0;
-            for shard in &sorted {
-                for session in &shard.groups[position] {
+        let (mut sorted, shards): (Vec<Sorted>, _) = shards.into_par_iter().enumerate().map(sort).unzip();
+        let parts_of =
+            |position: usize| sorted.iter_mut().map(|shard| std::mem::take(&mut shard.groups[position])).collect();
+        let parts: Vec<Vec<Vec<Session>>> = (0..names.len()).map(parts_of).collect();
+        let join = |(parts, name): (Vec<Vec<Session>>, &&String)| {
+            let (mut group, mut first_user) = (Group { name: name.to_string(), parts, ..Group::default() }, 0);
+            for (part, shard) in group.parts.iter_mut().zip(&sorted) {
+                for session in part {
                     let user = first_user + session.member;
                     group.users.extend((group.users.last() != Some(&user)).then_some(user));
-                    group.sessions.push(Session { member: group.users.len() as u32 - 1, ..*session });
+                    session.member = group.users.len() as u32 - 1;
                 }
                 first_user += shard.users;
             }
+            group.parts.retain(|part| !part.is_empty());
             usage
                 .iter()
                 .filter(|(spelling, _)| spellings.get(*spelling) == Some(name))
@@ -225,7 +241,7 @@ impl Trial {
             group
         };
         Ok(Self {
-            groups: names.par_iter().enumerate().map(join).collect(),
+            groups: parts.into_par_iter().zip(&names).map(join).collect(),
             users: sorted.iter().map(|shard| shard.users as usize).sum(),
             undated: sorted.iter().map(|shard| shard.undated).sum(),
             respelt: spellings.into_iter().filter(|(spelling, name)| spelling != name).collect(),
@@ -241,7 +257,7 @@ impl Trial {
     pub fn number_users_in_names<'k>(&mut self, keys: impl Iterator<Item = &'k str> + Clone) {
         let name = |group: &Group| {
             let part = |key: &str| match self.slot(key).filter(|_| key != Role::User.name()) {
-                Some(slot) => self.value(&group.sessions[0], slot).into(),
+                Some(slot) => self.value(group.first(), slot).into(),
                 None => format!("user {:0digits$}", group.users[0] + 1, digits = self.users.to_string().len()),
             };
             keys.clone().map(part).collect::<Vec<_>>().join(CROSSED)
@@ -252,7 +268,7 @@ impl Trial {
     }
 
     pub fn sessions(&self) -> impl Iterator<Item = &Session> {
-        self.groups.iter().flat_map(|group| &group.sessions)
+        self.groups.iter().flat_map(Group::sessions)
     }
 
     /// A bit for each of 64 cycles, from the `64 * word`th, in which a session used the focus.

@@ -11,7 +11,7 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
 rng = np.random.default_rng(2005)
-DEGREES = [1, 1.7, 5, 30.5, 1000, 4999, 5000, 1e5, 1e7, 1e10]
+DEGREES = [1, 1.7, 5, 30.5, 40, 110, 1000, 4999, 5000, 1e5, 1e7, 1e10]
 
 
 def two_samples(a, b):

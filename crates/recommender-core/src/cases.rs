@@ -72,11 +72,10 @@ pub(crate) fn bits(mut word: u64) -> impl Iterator<Item = usize> {
 pub(crate) fn mask<T: Copy>(lanes: &[T; 64], test: impl Fn(T) -> bool) -> u64 {
     let mut flags = [0u8; 64];
     for (flag, &lane) in flags.iter_mut().zip(lanes) {
-        *flag = u8::from(test(lane));
+        *flag = u8::from(test(lane)).wrapping_neg();
     }
-    // The product gathers the low bits of eight bytes into its top byte.
-    let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    flags.as_chunks().0.iter().rev().fold(0, |all, eight| all << 8 | gather(eight))
+    let gather = |sixteen: &[u8; 16]| u64::from(wide::u8x16::from_array(*sixteen).to_bitmask());
+    flags.as_chunks().0.iter().rev().fold(0, |all, sixteen| all << 16 | gather(sixteen))
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -3,7 +3,7 @@
 //! A byte-wide sketch of every case bounds its distance from the current one, 64 cases at a time. Only
 //! cases that the bounds cannot settle are scored exactly, so the sketch changes speed and never results.
 
-use crate::cases::{Cases, bits, mask};
+use crate::cases::{Cases, bits, keep_blocks_whole, mask};
 use crate::feature::MISSING;
 use crate::{Case, Feature, Kind, TIE};
 
@@ -69,8 +69,17 @@ impl Space {
 
     #[inline(always)]
     pub fn similarity(&self, weights: &[f64], a: Case, b: Case) -> f64 {
-        let pairs = self.point(a).iter().zip(self.point(b));
-        pairs.zip(weights).fold(0.0, |sum, ((&a, &b), weight)| sum + weight * (1.0 - gap(a, b)))
+        // Four features at a time, in one order on every processor.
+        let (a, b, weights) =
+            (self.point(a).as_chunks::<4>(), self.point(b).as_chunks::<4>(), weights.as_chunks::<4>());
+        let part = |a: f64, b: f64, weight: f64| weight * (1.0 - gap(a, b));
+        let mut sums = [0.0; 4];
+        for ((a, b), weights) in a.0.iter().zip(b.0).zip(weights.0) {
+            sums = std::array::from_fn(|lane| sums[lane] + part(a[lane], b[lane], weights[lane]));
+            keep_blocks_whole();
+        }
+        let rest = a.1.iter().zip(b.1).zip(weights.1);
+        rest.fold((sums[0] + sums[2]) + (sums[1] + sums[3]), |sum, ((&a, &b), &weight)| sum + part(a, b, weight))
     }
 }
 
@@ -199,7 +208,7 @@ impl Leaders {
 /// Whether one scored case is ranked before another.
 #[inline(always)]
 pub(crate) fn precedes((case, score): (Case, f64), (other, other_score): (Case, f64)) -> bool {
-    score > other_score + TIE || (score >= other_score - TIE && case < other)
+    (score > other_score + TIE) | ((score >= other_score - TIE) & (case < other))
 }
 
 vectorised! {

@@ -22,7 +22,7 @@ use parquet::file::metadata::ColumnChunkMetaData;
 use crate::batch::Span;
 use crate::rows::BATCH_ROWS;
 use crate::time::NO_TIME;
-use crate::{Column, Error, Result, Source};
+use crate::{Column, Error, Result, Source, views};
 
 pub(crate) fn read_ipc(source: &Source) -> Result<Source> {
     let bytes = Cursor::new(source.read_all()?);
@@ -111,7 +111,9 @@ static DICTIONARIES: AtomicU64 = AtomicU64::new(0);
 /// One Arrow column in the shape of a [`Column`].
 #[derive(Default)]
 pub(crate) struct Decoded {
+    /// Without these, the cells are in `copied`.
     texts: Option<StringArray>,
+    copied: Vec<u8>,
     spans: Vec<Span>,
     codes: Vec<u32>,
     /// The dictionary that `spans` describe, and its number.
@@ -129,6 +131,13 @@ impl Decoded {
             self.instants = Some(times.map(|time| time.unwrap_or(NO_TIME)).collect());
             return Ok(());
         }
+        if let Some(cells) = array.as_string_view_opt() {
+            (self.texts, self.dictionary) = (None, Some((array.clone(), DICTIONARIES.fetch_add(1, Relaxed))));
+            self.copied.clear();
+            self.spans.clear();
+            views::encode(cells, &mut self.copied, &mut self.spans, &mut self.codes);
+            return Ok(());
+        }
         let entries = if let Some(dictionary) = array.as_any_dictionary_opt() {
             let keys = cast(dictionary.keys(), &DataType::Int32)?;
             self.codes.extend(keys.as_primitive::<Int32Type>().values().iter().map(|&key| key as u32));
@@ -143,7 +152,9 @@ impl Decoded {
         if let Some(nulls) = array.nulls() {
             (!nulls.inner()).set_indices().for_each(|row| self.codes[row] = entries.len() as u32);
         }
-        if !self.dictionary.as_ref().is_some_and(|(known, _)| known.to_data().ptr_eq(&entries.to_data())) {
+        if self.texts.is_none()
+            || !self.dictionary.as_ref().is_some_and(|(known, _)| known.to_data().ptr_eq(&entries.to_data()))
+        {
             self.set_texts(&entries)?;
             self.spans.push(Span::default());
             self.dictionary = Some((entries, DICTIONARIES.fetch_add(1, Relaxed)));
@@ -175,13 +186,12 @@ impl Decoded {
     }
 
     pub fn column(&self) -> Column<'_> {
-        match (&self.instants, &self.texts) {
-            (None, Some(texts)) => {
-                let dictionary = self.dictionary.as_ref().map(|(_, number)| (self.codes.as_slice(), *number));
-                Column { bytes: texts.value_data(), spans: &self.spans, dictionary, instants: None }
-            }
-            (instants, _) => Column { instants: instants.as_deref(), ..Column::default() },
+        if let Some(instants) = &self.instants {
+            return Column { instants: Some(instants), ..Column::default() };
         }
+        let dictionary = self.dictionary.as_ref().map(|(_, number)| (self.codes.as_slice(), *number));
+        let bytes = self.texts.as_ref().map_or(&self.copied[..], StringArray::value_data);
+        Column { bytes, spans: &self.spans, dictionary, instants: None }
     }
 }
 

@@ -39,6 +39,7 @@ mod spelling;
 mod table;
 mod texts;
 pub mod time;
+mod views;
 mod watch;
 mod workbook;
 

@@ -105,6 +105,7 @@ impl Clock {
         match self.read_iso_of_today(cell) {
             Some(time) => time,
             None if cell.is_empty() => NO_TIME,
+            None if let Some(number) = whole_number(cell) => self.read_number(number as f64).unwrap_or(BAD_TIME),
             None => str::from_utf8(cell).ok().and_then(|text| self.read_any(text)).unwrap_or(BAD_TIME),
         }
     }
@@ -163,6 +164,7 @@ impl Clock {
         })
     }
 
+    #[inline]
     fn read_number(&mut self, number: f64) -> Option<i64> {
         // Days from 1954 to 2119, or else seconds, milliseconds, microseconds or nanoseconds by size.
         let could_be_days = (20_000.0..80_000.0).contains(&number);
@@ -175,7 +177,7 @@ impl Clock {
             ..1e17 => number / 1e3,
             _ => number / 1e6,
         };
-        (millis.abs() < 2.5e14).then_some(millis.round() as i64)
+        (millis.abs() < 2.5e14).then(|| (millis + 0.5f64.copysign(millis)) as i64)
     }
 
     fn read_local(&mut self, text: &str) -> Option<NaiveDateTime> {
@@ -211,6 +213,12 @@ impl Clock {
         let date = if self.convention.order == DateOrder::DayFirst { day_first } else { month_first };
         Some((date?, rest))
     }
+}
+
+#[inline(always)]
+fn whole_number(cell: &[u8]) -> Option<u64> {
+    let is_whole = cell.len() <= 19 && cell.iter().fold(true, |all, byte| all & byte.is_ascii_digit());
+    is_whole.then(|| cell.iter().fold(0, |number, digit| number * 10 + u64::from(digit - b'0')))
 }
 
 fn millis(time: NaiveDateTime) -> i64 {

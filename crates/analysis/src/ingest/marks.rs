@@ -14,6 +14,26 @@ pub(crate) struct Word {
 /// The words for the cycles past the first 64, of the sessions that have any.
 pub(crate) type Tails = Vec<Vec<Word>>;
 
+impl std::ops::BitOr for Word {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self { seen: self.seen | other.seen, focus: self.focus | other.focus }
+    }
+}
+
+/// Adds to a session's word at `position`, and returns its tail, which is new if `tail` was 0.
+#[inline(never)]
+fn add_to_tail(tail: u32, position: usize, word: Word, tails: &mut Tails) -> u32 {
+    tails.extend((tail == 0).then(Vec::new));
+    let tail = if tail == 0 { tails.len() as u32 } else { tail };
+    let words = &mut tails[tail as usize - 1];
+    words.resize(words.len().max(position), Word::default());
+    words[position - 1] = words[position - 1] | word;
+    tail
+}
+
 /// Rows can be added in any order.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Marks {
@@ -54,9 +74,12 @@ impl Default for Marks {
 impl Marks {
     #[inline(always)]
     pub fn add(&mut self, cycle: u16, step: Step, time: i64, tails: &mut Tails) {
-        let word = if cycle < 64 { &mut self.head } else { self.tail_word(cycle, tails) };
-        word.seen |= 1 << (cycle % 64);
-        word.focus |= u64::from(step.is_focus) << (cycle % 64);
+        let word = Word { seen: 1 << (cycle % 64), focus: u64::from(step.is_focus) << (cycle % 64) };
+        // No reference into `self` is taken, so that a loop can keep all of it in registers.
+        match cycle / 64 {
+            0 => self.head = self.head | word,
+            position => self.tail = add_to_tail(self.tail, position.into(), word, tails),
+        }
         self.rows += 1;
         self.is_untimed |= !is_time(time);
         self.earliest = self.earliest.min(if is_time(time) { time } else { i64::MAX });
@@ -70,15 +93,10 @@ impl Marks {
     /// Adds other rows of the same session.
     #[inline(always)]
     pub fn merge(&mut self, other: &Self, tails: &mut Tails, others_tails: &Tails) {
-        let unite =
-            |own: &mut Word, more: Word| *own = Word { seen: own.seen | more.seen, focus: own.focus | more.focus };
-        unite(&mut self.head, other.head);
+        self.head = self.head | other.head;
         if other.tail != 0 {
-            other
-                .words(others_tails)
-                .zip(0..)
-                .skip(1)
-                .for_each(|(more, word)| unite(self.tail_word(64 * word, tails), more));
+            let words = other.words(others_tails).enumerate().skip(1);
+            self.tail = words.fold(self.tail, |tail, (position, word)| add_to_tail(tail, position, word, tails));
         }
         (self.earliest, self.latest, self.rows) =
             (self.earliest.min(other.earliest), self.latest.max(other.latest), self.rows + other.rows);
@@ -89,17 +107,6 @@ impl Marks {
             (other.closing_cycle, other.closing),
             (self.closing_cycle, self.closing),
         );
-    }
-
-    #[inline(always)]
-    fn tail_word<'t>(&mut self, cycle: u16, tails: &'t mut Tails) -> &'t mut Word {
-        if self.tail == 0 {
-            tails.push(Vec::new());
-            self.tail = tails.len() as u32;
-        }
-        let (tail, position) = (&mut tails[self.tail as usize - 1], usize::from(cycle / 64) - 1);
-        tail.resize(tail.len().max(position + 1), Word::default());
-        &mut tail[position]
     }
 
     pub fn words<'t>(&self, tails: &'t Tails) -> impl Iterator<Item = Word> + Clone + use<'t> {

@@ -27,8 +27,9 @@ impl<'a> Key<'a> {
     pub fn place(self) -> (usize, u32) {
         let hash = |text: &[u8]| FixedState::default().hash_one(text);
         let of_id = hash(self.id);
-        let of_user = if self.user.is_empty() { of_id.rotate_left(32) } else { hash(self.user) };
-        ((of_user.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 58) as usize, (of_id ^ of_user) as u32)
+        let of_user = if self.user.is_empty() { of_id } else { hash(self.user) };
+        // The halves differ, or a session with its user's name would hash to zero.
+        ((of_user.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 58) as usize, of_id as u32 ^ (of_user >> 32) as u32)
     }
 }
 
@@ -134,6 +135,9 @@ impl Shard {
     /// Adds a session that [`Self::find`] will not find.
     #[inline]
     pub fn add(&mut self, key: Key) -> usize {
+        if matches!(self.marks.len(), 512 | 4096) {
+            self.reserve_eightfold();
+        }
         let names = &mut self.names;
         let start = names.text.len();
         names.text.extend_from_slice(key.id);
@@ -145,6 +149,16 @@ impl Shard {
         }
         self.marks.push(Marks::default());
         self.marks.len() - 1
+    }
+
+    /// Room that is not yet used costs nothing, where each doubling would copy the shard into fresh pages.
+    #[cold]
+    fn reserve_eightfold(&mut self) {
+        fn reserve<T>(items: &mut Vec<T>) {
+            items.reserve_exact(7 * items.len());
+        }
+        let Self { names: Names { text, keys, codes, .. }, given_at, marks, .. } = self;
+        _ = (reserve(text), reserve(keys), reserve(codes), reserve(given_at), reserve(marks));
     }
 
     /// Keeps an attribute's filled value of the earliest cycle. Two for one cycle, or two strategies, are odd.

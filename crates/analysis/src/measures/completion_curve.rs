@@ -26,10 +26,10 @@ struct Change {
 }
 
 pub(super) fn completion_curve(context: &Context, group: &Group) -> Option<Vec<CurvePoint>> {
-    let longest = group.sessions.iter().map(|session| session.length).max().filter(|_| context.has_accepts)?;
+    let longest = group.sessions().map(|session| session.length).max().filter(|_| context.has_accepts)?;
     let (mut changes, mut users, mut lengths) =
         (vec![Change::default(); longest.into()], Spread::default(), Vec::new());
-    let size = group.sessions.len() as f64;
+    let size = group.size() as f64;
     for (_, sessions) in group.by_user() {
         let own = sessions.len() as f64;
         let (w, x) = (1.0 / (size - own), own / (size - own));
@@ -49,7 +49,7 @@ pub(super) fn completion_curve(context: &Context, group: &Group) -> Option<Vec<C
     }
     let mut sum = Change::default();
     let point = |(at, change): (usize, Change)| {
-        let running = group.sessions.len() as u64 - sum.ended;
+        let running = group.size() as u64 - sum.ended;
         sum = Change {
             ended: sum.ended + change.ended,
             accepted: sum.accepted + change.accepted,

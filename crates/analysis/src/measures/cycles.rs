@@ -1,7 +1,5 @@
 //! Measures taken cycle by cycle: how many used the focus, and what followed when they did.
 
-use std::borrow::Cow;
-
 use super::Context;
 use crate::Verdict;
 use crate::stats::{ENOUGH_USERS, Interval, Jackknife, Scale, Spread, Stratum, stratified_slope};
@@ -58,6 +56,13 @@ struct Tally {
 
 impl Tally {
     #[inline(always)]
+    fn add(&mut self, other: &Self) {
+        for (sums, more) in [(&mut self.all, &other.all), (&mut self.used, &other.used)] {
+            sums.as_flattened_mut().iter_mut().zip(more.as_flattened()).for_each(|(sum, more)| *sum += more);
+        }
+    }
+
+    #[inline(always)]
     fn stratum(&self, outcome: usize, lane: usize) -> Stratum {
         let (count, sum) = (2 * outcome, 2 * outcome + 1);
         Stratum {
@@ -84,21 +89,20 @@ fn add_where([a, b, c, d]: &mut [Lanes; 4], bits: u64, own: [f64; 4]) {
 /// Calls `visit` with the number and the tally of each block of cycles that any of `sessions` reaches.
 #[inline(always)]
 fn tally(context: &Context, sessions: &[Session], mut visit: impl FnMut(usize, &Tally)) {
-    let (mut lasting, mut is_reached) = (Cow::Borrowed(sessions), true);
+    let mut longest = 1;
     for block in 0.. {
-        if !std::mem::take(&mut is_reached) {
+        if longest <= block * LANES {
             break;
-        } else if block % 4 == 3 {
-            lasting.to_mut().retain(|session| usize::from(session.feedback()) > block * LANES);
         }
         let mut tally = Tally::default();
-        for session in lasting.iter() {
-            let ((length, counts), left) =
-                (context.length(session), usize::from(session.feedback()).saturating_sub(block * LANES));
-            let own = [1.0, f64::from(session.is_accepted()), f64::from(counts), f64::from(counts) * length];
-            add_where(&mut tally.all, (1 << left.min(LANES)) - 1, own);
-            add_where(&mut tally.used, context.trial.uses(session, block / 4) >> (block % 4 * LANES), own);
-            is_reached |= left > LANES;
+        for session in sessions {
+            let ((length, counts), feedback) = (context.length(session), usize::from(session.feedback()));
+            longest = longest.max(feedback);
+            if block == 0 || feedback > block * LANES {
+                let own = [1.0, f64::from(session.is_accepted()), f64::from(counts), f64::from(counts) * length];
+                add_where(&mut tally.all, (1 << (feedback - block * LANES).min(LANES)) - 1, own);
+                add_where(&mut tally.used, context.trial.uses(session, block / 4) >> (block % 4 * LANES), own);
+            }
         }
         visit(block, &tally);
     }
@@ -132,8 +136,19 @@ struct Passes {
 
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
 fn pass_over_users(context: &Context, group: &Group) -> Passes {
-    let mut totals = Vec::new();
-    tally(context, &group.sessions, |_, tally| totals.push(*tally));
+    let mut totals: Vec<Tally> = Vec::new();
+    // A few sessions at a time stay in the cache while their blocks are tallied.
+    for sessions in group.parts.iter().flat_map(|part| part.chunks(64)) {
+        tally(
+            context,
+            sessions,
+            #[inline(always)]
+            |block, own| {
+                totals.resize(totals.len().max(block + 1), Tally::default());
+                totals[block].add(own);
+            },
+        );
+    }
     let shares: Vec<Lanes> =
         totals.iter().map(|total| std::array::from_fn(|lane| total.used[0][lane] / total.all[0][lane])).collect();
     let mut spreads = vec![[[0.0; LANES]; 4]; totals.len()];
@@ -177,8 +192,10 @@ pub(super) fn measure(context: &Context, group: &Group) -> (Vec<CycleUse>, SameC
         let within =
             Jackknife::ratio(&group.users, &moments[outcome]).filter(|slope| slope.estimate.users >= ENOUGH_USERS);
         let within_user = within.is_some();
-        let effect =
-            within.or_else(|| between_users(context, group, totals.len(), outcome))?.effect(reach, context.confidence);
+        let effect = within
+            .or_else(|| between_users(context, group, totals.len(), outcome))?
+            .estimate
+            .effect(reach, context.confidence);
         let (estimate, verdict) = (effect.difference, Verdict::Untestable);
         Some(SameCycle {
             estimate,

@@ -88,7 +88,7 @@ impl Measured {
     #[inline]
     pub fn new(group: &Group, scale: Scale, value: impl Fn(&Session) -> (f64, bool)) -> Option<Self> {
         // Squares about a nearby value keep their digits where the mean is huge.
-        let origin = group.sessions.iter().map(&value).find(|own| own.1)?.0;
+        let origin = group.sessions().map(&value).find(|own| own.1)?.0;
         let squares = std::cell::Cell::new(0.0);
         let sums = group.sums(|session| {
             let (value, counts) = value(session);

@@ -181,7 +181,7 @@ pub(crate) fn measure_group(
     let result = GroupResult {
         name: group.name.clone(),
         users: group.users.len(),
-        sessions: group.sessions.len() as u64,
+        sessions: group.size() as u64,
         accepted: ended(Action::Accept),
         abandoned: ended(Action::Abandon),
         open: ended(Action::Other) + ended(Action::Empty),

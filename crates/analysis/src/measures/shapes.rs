@@ -55,7 +55,7 @@ pub(super) struct Shapes(pub Vec<Shape>);
 impl Shapes {
     pub fn of(group: &Group) -> Self {
         let mut shapes = HashMap::<u64, Shape>::default();
-        for session in &group.sessions {
+        for session in group.sessions() {
             let (length, used, closing) = (session.length, session.used, session.closing);
             let key = u64::from(length) << 32 | u64::from(used) << 8 | closing as u64;
             shapes

@@ -1,5 +1,7 @@
 //! Differences and ratios of estimates, whether their users are the same, separate or partly shared.
 
+use std::borrow::Cow;
+
 use super::jackknife::Influences;
 use super::{Confidence, Estimate, Interval, Jackknife, Scale};
 
@@ -22,43 +24,53 @@ pub struct Relative {
 }
 
 impl Influences {
-    /// Joins the parts that each user has in two estimates, which are zero where they have none.
+    /// Visits each user of either estimate with their parts in both, which are zero where they have none.
     #[inline]
-    fn join(&self, other: &Self, join: impl Fn([f64; 2], [f64; 2]) -> [f64; 2]) -> Self {
+    fn each_pair(&self, other: &Self, mut visit: impl FnMut(u32, [f64; 2], [f64; 2])) {
         let (a, b, absent) = (&self.parts, &other.parts, [0.0; 2]);
         if self.users.is_none() && other.users.is_none() {
-            let shared = a.len().min(b.len());
-            let rest = a[shared..]
-                .iter()
-                .map(|&own| join(own, absent))
-                .chain(b[shared..].iter().map(|&own| join(absent, own)));
-            return Self { users: None, parts: a.iter().zip(b).map(|(&a, &b)| join(a, b)).chain(rest).collect() };
+            let part = |parts: &[[f64; 2]], at: usize| parts.get(at).copied().unwrap_or(absent);
+            return (0..a.len().max(b.len())).for_each(|at| visit(at as u32, part(a, at), part(b, at)));
         }
         let user = |side: &Self, at: usize| match &side.users {
             _ if at == side.parts.len() => u32::MAX,
             users => users.as_ref().map_or(at as u32, |users| users[at]),
         };
-        let (mut left, mut right, mut users, mut parts) = (0, 0, Vec::new(), Vec::new());
+        let (mut left, mut right) = (0, 0);
         while left < a.len() || right < b.len() {
             let (x, y) = (user(self, left), user(other, right));
-            users.push(x.min(y));
-            parts.push(join(if x <= y { a[left] } else { absent }, if y <= x { b[right] } else { absent }));
+            let pick = |is_there: bool, parts: &[[f64; 2]], at: usize| {
+                std::hint::select_unpredictable(is_there, parts.get(at).copied().unwrap_or(absent), absent)
+            };
+            visit(x.min(y), pick(x <= y, a, left), pick(y <= x, b, right));
             (left, right) = (left + usize::from(x <= y), right + usize::from(y <= x));
         }
-        Self { users: Some(users), parts }
     }
 }
 
 impl Jackknife {
     /// `own` times this estimate, plus `others` times the other.
-    pub fn combine(&self, own: f64, other: &Self, others: f64) -> Self {
-        let influences = self
-            .influences
-            .join(&other.influences, |a, b| [own * a[0] + others * b[0], own.abs() * a[1] + others.abs() * b[1]]);
-        let add = |sums: [f64; 3], [deviation, weight]: &[f64; 2]| {
-            [sums[0] + deviation * deviation, sums[1] + weight * weight, sums[2] + weight]
-        };
-        let [variance, squared_weights, weight] = influences.parts.iter().fold([0.0; 3], add);
+    fn combine(&self, own: f64, other: &Self, others: f64) -> Self {
+        let (a, b) = (&self.influences, &other.influences);
+        let mut users = (a.users.is_some() || b.users.is_some()).then(Vec::new);
+        let mut parts = Vec::with_capacity(a.parts.len().max(b.parts.len()));
+        let sum = self.sum(own, other, others, |user, part| {
+            users.iter_mut().for_each(|users| users.push(user));
+            parts.push(part);
+        });
+        Self { influences: Influences { users, parts }, ..sum }
+    }
+
+    /// The same without the users' parts, which go to `keep`.
+    #[inline]
+    fn sum(&self, own: f64, other: &Self, others: f64, mut keep: impl FnMut(u32, [f64; 2])) -> Self {
+        let [mut variance, mut squared_weights, mut weight] = [0.0; 3];
+        self.influences.each_pair(&other.influences, |user, a, b| {
+            let part = [own * a[0] + others * b[0], own.abs() * a[1] + others.abs() * b[1]];
+            [variance, squared_weights, weight] =
+                [variance + part[0] * part[0], squared_weights + part[1] * part[1], weight + part[1]];
+            keep(user, part);
+        });
         let weighted = |power: i32, mine: f64, theirs: f64| own.powi(power) * mine + others.powi(power) * theirs;
         let parts = [weighted(2, self.parts[0], other.parts[0]), weighted(4, self.parts[1], other.parts[1])];
         let users = self.estimate.users.min(other.estimate.users);
@@ -71,21 +83,26 @@ impl Jackknife {
             users,
             weight,
         };
-        Self { estimate, influences, observed_variance: variance, parts, allowance }
+        Self { estimate, influences: Influences::default(), observed_variance: variance, parts, allowance }
     }
 
     pub fn minus(&self, other: &Self) -> Self {
         self.combine(1.0, other, -1.0)
     }
 
+    /// The estimate of [`Self::minus`], where nothing more is to be built on it.
+    pub fn difference(&self, other: &Self) -> Estimate {
+        self.sum(1.0, other, -1.0, |_, _| ()).estimate
+    }
+
     /// The unweighted mean of several estimates.
-    pub fn average(estimates: &[&Self]) -> Option<Self> {
+    pub fn average<'a>(estimates: &[&'a Self]) -> Option<Cow<'a, Self>> {
         let (&first, rest) = estimates.split_first()?;
-        let add = |mean: Self, (next, count): (&&Self, u32)| {
+        let add = |mean: Cow<Self>, (next, count): (&&Self, u32)| {
             let share = 1.0 / f64::from(count);
-            mean.combine(1.0 - share, next, share)
+            Cow::Owned(mean.combine(1.0 - share, next, share))
         };
-        Some(rest.iter().zip(2..).fold(first.clone(), add))
+        Some(rest.iter().zip(2..).fold(Cow::Borrowed(first), add))
     }
 
     /// The log of this estimate over `base`, by the delta method.
@@ -97,22 +114,24 @@ impl Jackknife {
             ratio
         })
     }
+}
 
+impl Estimate {
     /// This difference, with its interval kept within `reach` of zero.
     pub fn effect(&self, reach: f64, confidence: Confidence) -> Effect {
-        let Estimate { value, df, users, .. } = self.estimate;
-        let ci = self.estimate.interval(Scale::Linear, confidence).map(|ci| ci.map(|bound| bound.clamp(-reach, reach)));
-        Effect { difference: value, ci, p: self.estimate.p(), df, users }
+        let Estimate { value, df, users, .. } = *self;
+        let ci = self.interval(Scale::Linear, confidence).map(|ci| ci.map(|bound| bound.clamp(-reach, reach)));
+        Effect { difference: value, ci, p: self.p(), df, users }
     }
 
     /// This difference, `other - base`, over `base`. Fieller's interval excludes zero exactly when the
     /// difference's own does.
-    pub fn relative(&self, base: &Self, other: &Self, confidence: Confidence) -> Option<Relative> {
-        let (change, from) = (self.estimate.value, base.estimate.value);
-        let full = |part: &Self| part.observed_variance + part.allowance;
-        let (of_change, of_base) = (self.estimate.variance, full(base));
+    pub fn relative(&self, base: &Jackknife, other: &Jackknife, confidence: Confidence) -> Option<Relative> {
+        let (change, from) = (self.value, base.estimate.value);
+        let full = |part: &Jackknife| part.observed_variance + part.allowance;
+        let (of_change, of_base) = (self.variance, full(base));
         let covariance = (full(other) - of_change - of_base) / 2.0;
-        let critical = confidence.critical(self.estimate.df).powi(2);
+        let critical = confidence.critical(self.df).powi(2);
         let (a, b) = (from * from - critical * of_base, change * from - critical * covariance);
         let root = (b * b - a * (change * change - critical * of_change)).sqrt();
         let floor = if other.estimate.value >= 0.0 { -1.0 } else { f64::NEG_INFINITY };

@@ -23,14 +23,18 @@ pub fn t_tail(t: f64, df: f64) -> f64 {
 }
 
 pub fn t_quantile(probability: f64, df: f64) -> f64 {
-    if df < HUGE_DF {
-        return StudentsT::new(0.0, 1.0, df).map_or(f64::NAN, |student| student.inverse_cdf(probability));
-    }
-    // The Cornish-Fisher expansion (Abramowitz and Stegun 26.7.5).
     let z = Normal::standard().inverse_cdf(probability);
     let s = z * z;
-    let terms =
-        [(s + 1.0) / 4.0, ((5.0 * s + 16.0) * s + 3.0) / 96.0, (((3.0 * s + 19.0) * s + 17.0) * s - 15.0) / 384.0];
+    if df < 10.0 * s.max(4.0) {
+        return StudentsT::new(0.0, 1.0, df).map_or(f64::NAN, |student| student.inverse_cdf(probability));
+    }
+    // The Cornish-Fisher expansion (Abramowitz and Stegun 26.7.5) is good to eight digits here, and far quicker.
+    let terms = [
+        (s + 1.0) / 4.0,
+        ((5.0 * s + 16.0) * s + 3.0) / 96.0,
+        (((3.0 * s + 19.0) * s + 17.0) * s - 15.0) / 384.0,
+        ((((79.0 * s + 776.0) * s + 1482.0) * s - 1920.0) * s - 945.0) / 92_160.0,
+    ];
     z * (1.0 + terms.iter().rev().fold(0.0, |sum, term| (sum + term) / df))
 }
 

@@ -142,7 +142,9 @@ impl Jackknife {
             influences.parts = vec![[0.0; 2]; end];
             users.for_each(|(user, shift, weight)| influences.parts[user as usize] = part(shift, weight));
         } else {
-            let (users, parts) = users.map(|(user, shift, weight)| (user, part(shift, weight))).unzip();
+            let mut both = (Vec::with_capacity(spread.users), Vec::with_capacity(spread.users));
+            both.extend(users.map(|(user, shift, weight)| (user, part(shift, weight))));
+            let (users, parts) = both;
             influences = Influences { users: Some(users), parts };
         }
         let parts = [estimate.variance, estimate.variance.powi(2) / estimate.df];

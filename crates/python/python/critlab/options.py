@@ -96,9 +96,9 @@ class PowerOptions(LogOptions, total=False):
 
 
 def _each(inputs: object) -> list[object]:
-    if isinstance(inputs, list | tuple):
-        return list(inputs)
-    return [] if inputs is None else [inputs]
+    each = [] if inputs is None else list(inputs) if isinstance(inputs, list | tuple) else [inputs]
+    # A Polars frame copies itself into one chunk before it streams; as a struct it streams as it is.
+    return [own.to_struct() if hasattr(type(own), "to_struct") else own for own in each]
 
 
 def _plain(value: Any) -> object:
