@@ -9,6 +9,8 @@ use crate::trial::Group;
 use crate::words::{Style, counted};
 use crate::{FORMAT, Trial, Warning};
 
+/// Keeps any power within reach of enough users, however small the pilot.
+const MOST_DOUBT: f64 = 1.5;
 const MOST_USERS: usize = 1 << 30;
 
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +35,8 @@ pub struct Variation {
     pub analysed: f64,
     /// The mean square of users' numbers of sessions over its squared mean: 1 if all have as many.
     pub unevenness: f64,
+    /// The degrees of freedom behind the variance between users.
+    pub df: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -119,12 +123,14 @@ impl Variation {
         let between = ((anova.between - anova.between_df * within) / anova.between_weight).max(0.0);
         let [sessions, users] = [context.trial.sessions().count(), groups.iter().map(|group| group.users.len()).sum()]
             .map(|count| count as f64);
+        let unevenness = anova.squared_sessions * users / anova.sessions.powi(2);
         (anova.between_df > 0.0 && between + within > 1e-12).then(|| Self {
             between_users: between,
             within_users: within,
             sessions_per_user: sessions / users,
             analysed: anova.sessions / sessions,
-            unevenness: anova.squared_sessions * users / anova.sessions.powi(2),
+            unevenness,
+            df: (anova.between_df / unevenness).max(1.0),
         })
     }
 
@@ -138,8 +144,12 @@ impl Variation {
             Design::WithinUsers => (effect * effect, effective - 1.0),
         };
         let sessions = users as f64 * self.sessions_per_user * self.analysed;
-        let error = (self.between_users * shared / effective + self.within_users * both / sessions).sqrt();
-        t_tail(confidence.critical(df.max(1.0)) - effect.abs() / error, df.max(1.0))
+        let between = self.between_users * shared / effective;
+        let variance = between + self.within_users * both / sessions;
+        // The variance between users is itself an estimate, and a plan that trusts a small pilot falls short.
+        let (signal, df) = (effect.abs() / variance.sqrt(), df.max(1.0));
+        let doubt = (1.0 + (signal * between / variance).powi(2) / (2.0 * self.df)).sqrt();
+        t_tail((confidence.critical(df) - signal) / doubt.min(MOST_DOUBT), df)
     }
 }
 

@@ -15,7 +15,7 @@ pub enum Ranking {
     Similarity,
     /// 0.75 × compatibility with the user model + 0.25 × similarity.
     Incremental,
-    /// The incremental score + 0.25 × resemblance to a past session that accepted the case.
+    /// The incremental score, and a fading bonus for resemblance to a past session that accepted the case.
     Experience,
     /// A case that is likely to be the wanted one, and whose critiques split that probability well.
     Informed,
@@ -29,6 +29,12 @@ impl Ranking {
 
 const COMPATIBILITY_WEIGHT: f64 = 0.75;
 const RESEMBLANCE_WEIGHT: f64 = 0.25;
+const RESEMBLANCE_FADE: f64 = 0.8;
+
+/// The weight of resemblance. It fades, so that a history which misleads cannot trap the user.
+fn trust(state: &State) -> f64 {
+    RESEMBLANCE_WEIGHT * RESEMBLANCE_FADE.powi(state.cycle as i32 - 1)
+}
 
 /// The rankings that rest on similarity.
 #[derive(Clone, Debug)]
@@ -81,7 +87,7 @@ impl<'a> Ranker<'a> {
     }
 
     pub fn score(&self, state: &State, case: Case) -> f64 {
-        self.score_without_history(state, case) + RESEMBLANCE_WEIGHT * self.resemblance(case).unwrap_or(0.0)
+        self.score_without_history(state, case) + trust(state) * self.resemblance(case).unwrap_or(0.0)
     }
 
     /// The satisfying cases that some past session accepted.
@@ -117,7 +123,7 @@ impl<'a> Ranker<'a> {
             leaders.floor()
         });
         for case in self.remembered(state) {
-            if self.score_without_history(state, case) + RESEMBLANCE_WEIGHT >= self.leaders.floor() {
+            if self.score_without_history(state, case) + trust(state) >= self.leaders.floor() {
                 self.leaders.enter(case, self.score(state, case));
             }
         }

@@ -1,8 +1,8 @@
 //! What a logged session shows of its user, with the items themselves left behind.
 
 use super::{Act, LoggedSession, follow};
-use crate::Session;
 use crate::user::largest_difference;
+use crate::{Case, Session};
 
 /// One critique, judged against the session's goal.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -29,7 +29,9 @@ impl Choice {
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Evidence {
-    pub(super) choices: Vec<Choice>,
+    toward_goal: Vec<Choice>,
+    /// The same judged against the logged target, if another item was accepted.
+    toward_target: Option<Vec<Choice>>,
     pub(super) length: usize,
     pub(super) accepted: bool,
     /// Similarities to the logged target: of an accepted item that is not the target, and of the
@@ -38,44 +40,55 @@ pub struct Evidence {
     pub(super) turned_down: Option<f64>,
 }
 
+fn choices(session: &mut Session, logged: &LoggedSession, goal: Case) -> Vec<Choice> {
+    let (catalogue, mut choices) = (session.catalogue(), Vec::new());
+    follow(session, logged, true, |session, index, critiqued| {
+        let (cycle, current) = (&logged.cycles[index], session.current());
+        let (false, Act::Critique(critique)) = (critiqued, cycle.act) else { return };
+        let toward: Vec<u8> = catalogue.pattern(goal, current).map(|unit| unit.feature() as u8).collect();
+        if toward.is_empty() || !session.is_remaining(goal) {
+            return;
+        }
+        let fits = |&offer: &crate::Critique| offer.is_compound() && catalogue.fits(goal, offer, current);
+        choices.push(Choice {
+            cycle: index + 1,
+            compound: critique.is_compound(),
+            fits_goal: critique.fits(catalogue, goal, current),
+            available: catalogue.units().filter(|&unit| session.matches(unit) > 0).count() as u16,
+            toward,
+            offer_fits: match cycle.offered {
+                Some(offered) => offered.iter().any(fits),
+                None => session.offers().iter().any(|offer| fits(&offer.critique)),
+            },
+            feature: critique.units.filter(|units| !units.is_compound()).map(|units| units.units()[0].feature() as u8),
+            largest: largest_difference(catalogue, goal, current).map(|unit| unit.feature() as u8),
+        });
+    });
+    choices
+}
+
 impl Evidence {
     /// Where the log has no offers, those of the session's strategy stand in for them.
     pub fn gather(session: &mut Session, logged: &LoggedSession) -> Self {
-        let (catalogue, mut choices) = (session.catalogue(), Vec::new());
-        follow(session, logged, true, |session, index, critiqued| {
-            let (cycle, current) = (&logged.cycles[index], session.current());
-            let (false, Act::Critique(critique), Some(goal)) = (critiqued, cycle.act, logged.goal()) else { return };
-            let toward: Vec<u8> = catalogue.pattern(goal, current).map(|unit| unit.feature() as u8).collect();
-            if toward.is_empty() || !session.is_remaining(goal) {
-                return;
-            }
-            let fits = |&offer: &crate::Critique| offer.is_compound() && catalogue.fits(goal, offer, current);
-            choices.push(Choice {
-                cycle: index + 1,
-                compound: critique.is_compound(),
-                fits_goal: critique.fits(catalogue, goal, current),
-                available: catalogue.units().filter(|&unit| session.matches(unit) > 0).count() as u16,
-                toward,
-                offer_fits: match cycle.offered {
-                    Some(offered) => offered.iter().any(fits),
-                    None => session.offers().iter().any(|offer| fits(&offer.critique)),
-                },
-                feature: critique
-                    .units
-                    .filter(|units| !units.is_compound())
-                    .map(|units| units.units()[0].feature() as u8),
-                largest: largest_difference(catalogue, goal, current).map(|unit| unit.feature() as u8),
-            });
-        });
+        let catalogue = session.catalogue();
         let to_target =
             |item| logged.target.filter(|&target| target != item).map(|target| catalogue.similarity(target, item));
         let critiqued = logged.cycles.iter().filter(|cycle| !matches!(cycle.act, Act::Accept | Act::Stop));
         Self {
-            choices,
+            toward_goal: logged.goal().map_or(Vec::new(), |goal| choices(session, logged, goal)),
+            toward_target: logged
+                .target
+                .filter(|_| logged.target != logged.goal())
+                .map(|target| choices(session, logged, target)),
             length: logged.cycles.len(),
             accepted: logged.is_accepted(),
             settled_for: logged.goal().and_then(to_target),
             turned_down: critiqued.filter_map(|cycle| to_target(cycle.item?)).reduce(f64::max),
         }
+    }
+
+    /// A user who settles for close enough was still critiquing toward the target.
+    pub(super) fn choices(&self, settles: bool) -> &[Choice] {
+        self.toward_target.as_ref().filter(|_| settles).unwrap_or(&self.toward_goal)
     }
 }

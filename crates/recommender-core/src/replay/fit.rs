@@ -10,17 +10,17 @@ const ENOUGH: f64 = 30.0;
 const MAX_SLIP: f64 = 0.95;
 
 pub fn fit_user(sessions: &[&Evidence], features: usize) -> ArtificialUser {
-    let change_of_mind = fit_change_of_mind(sessions);
-    let settled_from = change_of_mind.map_or(1, |change| change.cycle);
-    let all_choices = sessions.iter().flat_map(|session| &session.choices);
-    let choices: Vec<&Choice> = all_choices.filter(|choice| choice.cycle >= settled_from).collect();
+    let close_enough = fit_close_enough(sessions);
+    let mut choices: Vec<&Choice> =
+        sessions.iter().flat_map(|session| session.choices(close_enough.is_some())).collect();
+    let change_of_mind = fit_change_of_mind(&choices);
+    choices.retain(|choice| change_of_mind.is_none_or(|change| choice.cycle >= change.cycle));
     let slip = fit_slip(choices.iter().copied());
     let offered = choices.iter().filter(|choice| choice.offer_fits);
     let taken = offered.map(|choice| (choice.cycle, f64::from(choice.compound && choice.fits_goal), 1.0 - slip));
     let readiness = rates_by_cycle(taken);
     let (largest_first, feature_weights) = fit_unit_choice(&choices, features, slip, &readiness);
     let (giving_up, limit) = fit_giving_up(sessions);
-    let close_enough = fit_close_enough(sessions);
     ArtificialUser { slip, readiness, largest_first, feature_weights, close_enough, change_of_mind, giving_up, limit }
 }
 
@@ -109,13 +109,13 @@ fn fit_close_enough(sessions: &[&Evidence]) -> Option<f64> {
 }
 
 /// Early critiques that miss the goal far more often than later ones point to another first wish.
-fn fit_change_of_mind(sessions: &[&Evidence]) -> Option<ChangeOfMind> {
+fn fit_change_of_mind(choices: &[&Choice]) -> Option<ChangeOfMind> {
     /// The gain in log-likelihood that two more settings must bring.
     const CONVINCING: f64 = 10.0;
-    let choices = || sessions.iter().flat_map(|session| &session.choices);
+
     let fit = |cycle: usize| {
         let parts = [true, false].map(|early| {
-            let part = || choices().filter(move |choice| (choice.cycle < cycle) == early);
+            let part = || choices.iter().copied().filter(move |choice| (choice.cycle < cycle) == early);
             let slip = fit_slip(part());
             let log_chance = |choice: &Choice| {
                 let miss = (slip * choice.chance_of_missing()).clamp(1e-3, 0.999);

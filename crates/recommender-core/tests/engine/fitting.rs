@@ -60,6 +60,7 @@ fn each_kind_of_user_is_recognised() {
     let fitted = |kind| refit(&ArtificialUser { slip: 0.1, ..ArtificialUser::new(kind) });
     assert_near(fitted(UserKind::LargestFirst).largest_first, 1.0, 0.05);
     assert_eq!(fitted(UserKind::Changing).change_of_mind.map(|change| change.cycle), Some(4));
-    let content = refit(&ArtificialUser { close_enough: Some(0.85), ..ArtificialUser::default() });
+    let content = refit(&ArtificialUser { close_enough: Some(0.85), slip: 0.1, ..ArtificialUser::default() });
     assert_near(content.close_enough.unwrap(), 0.85, 0.01);
+    assert_near(content.slip, 0.1, 0.02);
 }
