@@ -14,10 +14,10 @@ use crate::{console, sample};
 pub struct Logs {
     /// Files or folders, or - for standard input
     #[arg(value_name = "LOG", required_unless_present = "sample")]
-    logs: Vec<PathBuf>,
+    pub logs: Vec<PathBuf>,
     /// Use the bundled cameras and, without a LOG, the simulated trial over them
     #[arg(long)]
-    sample: bool,
+    pub sample: bool,
 }
 
 #[derive(Args, Serialize)]

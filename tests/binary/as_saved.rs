@@ -26,7 +26,18 @@ fn text_as_spreadsheets_pandas_and_cat_leave_it() {
     let lines: Vec<&str> = CLEAN.lines().collect();
     let indexed =
         lines[1..].iter().enumerate().map(|(index, line)| format!("{index},{}\n", line.replace(",2,", ",2.0,")));
-    let variants: [Vec<u8>; 14] = [
+    let named_rows =
+        lines[1..].iter().zip(1..).map(|(line, name)| format!("\"{name}\"\t{}\n", line.replace(',', "\t")));
+    let variants: [Vec<u8>; 16] = [
+        format!("\"{}\"\n", lines[0].replace(',', "\"\t\""))
+            .bytes()
+            .chain(named_rows.collect::<String>().bytes())
+            .collect(),
+        CLEAN
+            .replace("2024-03-25T10:00:00", "23:59:50")
+            .replace("2024-03-25T10:00:20", "00:00:10")
+            .replace("2024-03-26T", "")
+            .into(),
         format!("{CLEAN}Total,,,13,,\n").into(),
         CLEAN.replacen("café", "CAFE\u{301}", 1).replace("unit", "ｕｎｉｔ").into(),
         CLEAN.replace('\n', "\r\n").into(),
@@ -65,6 +76,8 @@ fn a_workbook_with_notes_a_title_and_typed_cells() {
             .unwrap();
         }
     }
+    sheet.merge_range(5, 2, 8, 2, "NA", &dated).unwrap();
+    sheet.merge_range(3, 3, 8, 3, "café", &dated).unwrap();
     book.save(folder.path("log.xlsx")).unwrap();
     assert_clean(&folder.json("analyse log.xlsx"));
 }
@@ -93,4 +106,21 @@ fn an_ambiguous_date_stops_the_run_only_if_the_order_depends_on_it() {
     folder.fails(1, "analyse timed.csv", &["day and month", "--dates"]);
     assert_eq!(folder.json("analyse timed.csv --dates month-first")["strategies"][0]["accepted"], 1);
     assert_clean(&folder.json("analyse numbered.csv"));
+}
+
+#[test]
+fn missing_values_as_r_pandas_and_python_write_them() {
+    let json = r#"[{"session": 1, "critique": "a<", "item": "NaN", "target": 7}, {"session": 1, "critique": NaN, "item": 7, "target": NaN}]"#;
+    let r = "session,cycle,item,target,critique,offered\n1,1,3,7.0,a<,NA\n1,2,7,7.0,NA,NA\n";
+    let folder = Folder::with(&[("log.json", json), ("log.csv", r)]);
+    for file in ["log.json", "log.csv"] {
+        assert_has(&folder.json(&format!("analyse {file}"))["strategies"], json!([{"accepted": 1, "offers": []}]));
+    }
+}
+
+#[test]
+fn a_partitioned_data_set_keeps_the_columns_in_its_folders_names() {
+    let folder = Folder::with(&[("log.csv", &CLEAN.replace("strategy,", "").replace("café,", ""))]);
+    folder.run("convert log.csv --out set/strategy=caf%C3%A9/part-0.parquet");
+    assert_clean(&folder.json("analyse set"));
 }

@@ -173,3 +173,25 @@ fn a_smaller_effect_needs_more_users() {
         |effect| number(&Folder::with(&[]).json(&format!("power --sample --effect {effect}"))["users_per_strategy"]);
     assert!((3.6..4.6).contains(&(users("5%") / users("10%"))));
 }
+
+#[test]
+fn accepting_other_items_than_the_target_is_pointed_out() {
+    let session = |number: usize| {
+        format!(
+            "{number},{},1,x,unit,t,3.0\n{number},{0},2,{},accept,t,\n",
+            number % 2,
+            ["t", "y", "t", "t"][number % 4]
+        )
+    };
+    let folder = Folder::with(&[(
+        "log.csv",
+        &format!("session,strategy,cycle,item,action,target,ease\n{}", (0..16).map(session).collect::<String>()),
+    )]);
+    for options in ["", "--parts", "--where ease=3 --by strategy"] {
+        let results = folder.json(&format!("analyse log.csv {options}"));
+        assert_says(
+            &find(&results["warnings"], json!({"code": "missed-targets"})).to_string(),
+            &["0% with 0 and 50% with 1"],
+        );
+    }
+}

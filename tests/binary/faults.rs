@@ -17,6 +17,7 @@ fn each_fault_is_refused_with_its_line_or_skipped_and_listed() {
         ("s,a,1,unit\ns,a,2,accept,extra", "line 5", "5 fields"),
         ("s,a,1,\ns,a,2,accept", "line 4", "empty"),
         ("s,a,one,unit", "line 4", "`one`"),
+        ("s,\"a,1,unit\ns,a\",2,accept", "line 4", "a quote opens a cell"),
         (",a,1,unit", "line 4", "no session id"),
     ];
     for (rows, line, cause) in faults {
@@ -73,12 +74,14 @@ fn each_limit_is_named() {
         |count| wide(|at| format!("f{at}"), count) + &wide(|_| "2".into(), count) + &wide(|_| "1".into(), count);
     let folder = Folder::with(&[
         ("long.csv", &rows(10_001, |cycle| format!("s,a,{cycle},unit\n"))),
+        ("endless.csv", &format!("session,action\n{}", "s,unit\n".repeat(200_000))),
         ("groups.csv", &rows(1000, |group| format!("s{group},g{group},1,accept\n"))),
         ("row.csv", &format!("{SOUND}s,{},1,accept\n", "x".repeat(1 << 20))),
         ("257.csv", &catalogue(257)),
         ("200.csv", &catalogue(200)),
     ]);
     folder.fails(1, "analyse long.csv", &["10,000 cycles"]);
+    folder.fails(1, "analyse endless.csv", &["10,000 cycles"]);
     folder.fails(1, "analyse groups.csv", &["1,000 groups"]);
     folder.fails(1, "analyse row.csv", &["line 4", "1 MiB"]);
     folder.fails(1, "simulate --catalogue 257.csv", &["limit of 256"]);

@@ -53,7 +53,15 @@ fn an_input_is_never_replaced() {
 #[test]
 fn users_are_numbered_unless_their_ids_are_asked_for() {
     let folder = Folder::with(&[("log.csv", LOG)]);
+    let own_files = ["ann", "bo"].map(|name| format!("{name}@example.org"));
+    for user in &own_files {
+        let rows = format!(
+            "session,user,cycle,action\n{user}/1,{user},1,unit\n{user}/1,{user},2,accept\n{user}/2,{user},5,unit\n"
+        );
+        folder.write(&format!("each/{user}.csv"), rows);
+    }
     for options in [
+        "each --skip-invalid",
         "--exclude-user cy@example.org",
         "--by user",
         "--where user!=cy@example.org",

@@ -71,3 +71,14 @@ fn experience_learns_nothing_from_the_replayed_user() {
     };
     assert_eq!((differs("own.csv"), differs("all.csv")), (false, true));
 }
+
+#[test]
+fn logged_completion_counts_sessions_with_no_goal() {
+    let log = "session,item,action,critique\ns,a,unit,price<\ns,b,accept,\nt,a,unit,price<\nt,b,abandon,\n";
+    let folder = Folder::with(&[("cases.csv", CASES), ("log.csv", log)]);
+    assert_has(
+        &folder.json("replay log.csv --catalogue cases.csv")["calibration"],
+        json!([{"sessions": 1, "logged_completion": 0.5}]),
+    );
+    folder.fails(1, "replay log.csv --catalogue cases.csv --column critique=", &["no column `critique`"]);
+}

@@ -124,6 +124,7 @@ fn changed_settings_and_strangers_files_are_refused() {
     assert!(page.contains("&lt;script&gt;") && !page.contains("<script") && page.matches(" disabled").count() == 1);
     folder.fails(1, "serve --port 0 --db trial.db --catalogue dearer.csv", &["`price` has changed"]);
     folder.fails(1, "serve --port 0 --db trial.db --catalogue cases.csv --k 5", &["was 3, and is now 5"]);
+    folder.fails(1, "serve --port 0 --db trial.db --catalogue cases.csv --seed 5", &["start-target pairs"]);
     folder.fails(1, "serve --port 0 --db cases.csv", &["not the database"]);
     assert_eq!(folder.read("cases.csv"), cases);
 }

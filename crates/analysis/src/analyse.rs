@@ -180,7 +180,7 @@ pub fn analyse(trial: &Trial, options: &AnalysisOptions) -> Result<Analysis> {
         factorial: factorial.and_then(|design| design.ok()),
         measures,
         accounting: trial.intake.accounting.clone(),
-        skipped: trial.intake.skipped(),
+        skipped: trial.intake.skipped(options.keep_ids),
         warnings,
     };
     analysis.findings = findings::findings(&analysis);

@@ -9,6 +9,7 @@ use critlab_tables::{Frame, name_key};
 use rayon::prelude::*;
 
 use crate::ingest::{Action, CleanLog, CleanSession, Cycle, Role};
+use crate::masking::masked;
 use crate::measures::Population;
 use crate::trial::{Group, Session, Trial};
 
@@ -28,7 +29,10 @@ pub fn sessions_frame(trial: &Trial, population: Population, group: &str, keep_i
     let user = |(group, session): &(&Group, &Session)| group.users[session.member as usize];
     rows.par_sort_unstable_by_key(|row| (user(row), row.1.ordinal, trial.id(row.1)));
     let (mut frame, sessions) = (Frame::default(), || rows.iter().map(|row| row.1));
-    frame.text("session", sessions().map(|session| trial.id(session)));
+    let shown = |text, row: &(&Group, &Session)| {
+        masked(text, if keep_ids { "" } else { trial.user(row.1) }, || format!("user{}", user(row) + 1))
+    };
+    frame.text("session", rows.iter().map(|row| shown(trial.id(row.1), row)));
     match keep_ids {
         true => frame.text("user", sessions().map(|session| trial.user(session))),
         false => frame.integers("user", rows.iter().map(|row| i64::from(user(row)) + 1)),
@@ -60,7 +64,7 @@ pub fn sessions_frame(trial: &Trial, population: Population, group: &str, keep_i
     }
     let told = [group, Role::User.name(), Role::Session.name(), Role::Ending.name()];
     for (slot, key) in trial.attributes.iter().enumerate().filter(|(_, key)| !told.contains(&key.as_str())) {
-        frame.text(&unused(&frame, key), sessions().map(|session| trial.value(session, slot)));
+        frame.text(&unused(&frame, key), rows.iter().map(|row| shown(trial.value(row.1, slot), row)));
     }
     frame
 }

@@ -16,7 +16,8 @@ const STRONG: f64 = 0.005;
 const PERCENT: Style = Style::Percent(0);
 
 type Check = fn(&Context, Option<&Coded>) -> Option<Warning>;
-const CHECKS: [Check; 6] = [too_few_users, different_days, uneven_tasks, unbalanced_groups, learning, concentration];
+const CHECKS: [Check; 7] =
+    [too_few_users, missed_targets, different_days, uneven_tasks, unbalanced_groups, learning, concentration];
 
 pub(crate) fn check(context: &Context, targets: Option<&Coded>) -> Vec<Warning> {
     CHECKS.par_iter().filter_map(|check| check(context, targets)).collect()
@@ -32,6 +33,19 @@ fn too_few_users(context: &Context, _: Option<&Coded>) -> Option<Warning> {
     (!named.is_empty()).then(|| {
         Warning::new("too-few-users", message)
             .next("Treat the figures as a pilot; `critlab power` estimates the users needed.")
+    })
+}
+
+/// Accepting any item also ends a session early.
+fn missed_targets(context: &Context, _: Option<&Coded>) -> Option<Warning> {
+    let groups = context.trial.groups.iter().filter(|group| group.usage.accepts[0] > 0);
+    let share = |group: &Group| group.usage.accepts[1] as f64 / group.usage.accepts[0] as f64;
+    let shares = || list(groups.clone().map(|group| format!("{} with {}", PERCENT.write(share(group)), group.name)));
+    groups.clone().any(|group| group.usage.accepts[1] >= 3 && share(group) >= 0.1).then(|| {
+        let message =
+            format!("Accepted items were often not the target: {}. Those sessions count as complete.", shares());
+        Warning::new("missed-targets", message)
+            .next("If some users accepted anything, leave them out with --exclude-user.")
     })
 }
 

@@ -27,6 +27,7 @@ mod factorial;
 mod findings;
 mod health;
 pub mod ingest;
+mod masking;
 pub mod measures;
 mod played;
 pub mod power;

@@ -119,9 +119,18 @@ impl Simulation<'_> {
                 run.log.push(Played::new(id, user, &recommender.strategy().name, task.target));
             }
             run.overlaps.push([0.0; 2]);
-            self.user.play(&mut session, task, &mut random::stream([self.seed, number as u64, USER_STREAM]), |turn| {
-                run.record(turn)
-            });
+            let is_accepted = self.user.play(
+                &mut session,
+                task,
+                &mut random::stream([self.seed, number as u64, USER_STREAM]),
+                |turn| run.record(turn),
+            );
+            if is_accepted {
+                run.usage.count_accept(
+                    self.catalogue.id(session.current()).as_bytes(),
+                    self.catalogue.id(task.target).as_bytes(),
+                );
+            }
             watch.advance(1)?;
         }
         Ok(run)

@@ -1,6 +1,9 @@
 //! What a reader of the results must know, and what to do about it.
 
+use critlab_tables::Problem;
+
 use crate::ingest::Intake;
+use crate::masking::masked;
 use crate::words::{count, counted, list};
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -42,23 +45,26 @@ pub struct Skipped {
     /// `None` for a row that names no session.
     pub session: Option<String>,
     #[serde(flatten)]
-    pub problem: critlab_tables::Problem,
+    pub problem: Problem,
 }
 
 impl Intake {
-    pub fn skipped(&self) -> Vec<Skipped> {
-        let each = self.invalid.iter().map(|own| Skipped {
-            strategy: own.strategy.clone(),
-            session: own.session.clone(),
-            problem: own.problems[0].clone(),
+    pub fn skipped(&self, keep_ids: bool) -> Vec<Skipped> {
+        let each = self.invalid.iter().map(|own| {
+            let shown =
+                |text: &str| masked(text, if keep_ids { "" } else { &own.user }, || "(user)".into()).into_owned();
+            let first = &own.problems[0];
+            let problem =
+                Problem { file: first.file.as_deref().map(shown), cause: shown(&first.cause), ..first.clone() };
+            Skipped { strategy: own.strategy.clone(), session: own.session.as_deref().map(shown), problem }
         });
         let mut skipped: Vec<Skipped> = each.collect();
         skipped.sort_by(|a, b| (&a.strategy, &a.session, &a.problem).cmp(&(&b.strategy, &b.session, &b.problem)));
         skipped
     }
 
-    fn skipped_by_strategy(&self) -> String {
-        let skipped = self.skipped();
+    fn skipped_by_strategy(&self, keep_ids: bool) -> String {
+        let skipped = self.skipped(keep_ids);
         let by_strategy = skipped.chunk_by(|a, b| a.strategy == b.strategy).map(|own| {
             let ids = list(own.iter().map(|one| {
                 one.session.clone().unwrap_or_else(|| format!("the row on line {}", one.problem.line.unwrap_or(0)))
@@ -97,8 +103,11 @@ impl Intake {
         );
         let has = |role: &str| self.roles.iter().any(|(own, _)| own == role);
         warn(is_unordered && !has("cycle") && !has("time"), hinted("cycle", hinted("time", by_rows)));
-        let skipped =
-            format!("Left out {} with faults: {}.", counted(self.invalid.len(), "session"), self.skipped_by_strategy());
+        let skipped = format!(
+            "Left out {} with faults: {}.",
+            counted(self.invalid.len(), "session"),
+            self.skipped_by_strategy(keep_ids)
+        );
         warn(
             !self.invalid.is_empty(),
             Warning::new("skipped-invalid", skipped).next("`critlab check` gives each cause."),
@@ -106,6 +115,11 @@ impl Intake {
         let training = format!("Left out {}.", counted(self.accounting.training, "training session"));
         warn(self.accounting.training > 0, Warning::aside("training", training));
         warn(self.repeated_rows > 0, dropped("repeated-rows", self.repeated_rows, "repeated row"));
+        let twins = format!(
+            "Kept {} equal to the one before, time included; with no `cycle` column each is a cycle.",
+            counted(self.twin_rows, "row")
+        );
+        warn(self.twin_rows > 0, Warning::new("twin-rows", twins).next("Check that no file or row was given twice."));
         let headers = self.files.iter().map(|file| file.repeated_headers).sum();
         warn(headers > 0, dropped("repeated-headers", headers, "repeated header"));
         let ignored = format!(

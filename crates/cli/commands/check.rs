@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use critlab_study::{Input, Request, Result};
+use critlab_study::Result;
 
-use crate::arguments::{Catalogue, Reading, open};
+use crate::arguments::{Catalogue, Logs, Reading, open};
 use crate::console;
 
 #[derive(clap::Args, serde::Serialize)]
@@ -12,6 +12,10 @@ pub struct Arguments {
     #[arg(value_name = "LOG")]
     #[serde(skip)]
     logs: Vec<PathBuf>,
+    /// Use the bundled cameras and, without a LOG, the simulated trial over them
+    #[arg(long, conflicts_with = "catalogue")]
+    #[serde(skip)]
+    sample: bool,
     /// Print the findings as JSON
     #[arg(long)]
     #[serde(skip)]
@@ -25,7 +29,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let logs = arguments.logs.iter().cloned().map(Input::Path).collect();
-    let study = open(Request { logs, ..arguments.reading.files.request(&arguments) })?;
+    let logs = Logs { logs: arguments.logs.clone(), sample: arguments.sample };
+    let study = open(logs.add_to(arguments.reading.files.request(&arguments)))?;
     console::print_answer(&console::watched(|watch| study.check(watch))?, arguments.json)
 }

@@ -10,7 +10,7 @@ pub struct Arguments {
     #[command(flatten)]
     #[serde(skip)]
     logs: Logs,
-    /// The reduction in mean length to detect [default: 15%]
+    /// The reduction in mean length to detect, as 15% or 0.15 [default: 15%]
     #[arg(long, value_name = "SHARE", allow_hyphen_values = true)]
     effect: Option<String>,
     /// The chance of detecting it [default: 80%]

@@ -43,6 +43,20 @@ def test_the_other_commands(log, cameras, cli, tmp_path):
     assert "would show" in repr(critlab.replay(log, cameras, session="s0001"))
 
 
+def test_lists_structs_and_uuids():
+    columns = {
+        "session": pyarrow.array([b"\xff" * 16] * 2, pyarrow.binary(16)),
+        "action": ["compound", "accept"],
+        "critique": [["a<", "b>"], None],
+        "offered": [["c< & d<", "a< & b>"], []],
+        "extra": [{"x": 1}, None],
+    }
+    for table in (pyarrow.table(columns), pl.DataFrame({**columns, "session": ["s", "s"]})):
+        own = critlab.analyse(table).to_dict()["strategies"][0]
+        assert own["critiques"][0]["critique"] == "a< & b>"
+        assert [offer["taken"] for offer in own["offers"]] == [0, 1]
+
+
 def test_tables_and_charts_are_those_of_the_report(log, tmp_path):
     results = critlab.analyse(log, out=tmp_path)
     for name in ["length", "comparisons", "per-cycle"]:

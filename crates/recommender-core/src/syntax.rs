@@ -79,10 +79,10 @@ impl Syntax {
         Ok(parts)
     }
 
-    /// The critiques of an `offered` cell, unparsed. An empty cell has none.
+    /// The critiques of an `offered` cell, unparsed. An empty cell, or R's `NA`, has none.
     pub fn offers(text: &str) -> Result<Vec<&str>, SyntaxError> {
         match text.trim() {
-            "" => Ok(Vec::new()),
+            "" | "NA" => Ok(Vec::new()),
             text => Ok(split(text, "|")?.into_iter().map(str::trim).collect()),
         }
     }

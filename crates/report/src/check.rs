@@ -49,7 +49,11 @@ pub fn summary(check: &Check) -> Summary {
             format!(
                 "{}; ids are {}",
                 sizes.join(", "),
-                reading.id.as_ref().map_or("row numbers".into(), |id| format!("from `{id}`"))
+                reading.id.as_ref().map_or("row numbers".into(), |id| if id.is_empty() {
+                    "the index".into()
+                } else {
+                    format!("from `{id}`")
+                })
             ),
         );
         reading.notes.iter().for_each(|note| summary.item("  ", note));

@@ -19,8 +19,12 @@ impl Provenance {
         self.inputs.push((path.rsplit(['/', '\\']).next().unwrap_or(path).into(), format.into(), rows));
     }
 
-    pub fn add_log(&mut self, intake: &Intake) {
-        intake.files.iter().for_each(|file| self.add_input(&file.file, &file.format, file.rows));
+    /// Where a log has a file for each participant, the names would tell who took part.
+    pub fn add_log(&mut self, intake: &Intake, keep_ids: bool) {
+        for (file, number) in intake.files.iter().zip(1..) {
+            let name = if keep_ids || intake.files.len() == 1 { file.file.clone() } else { format!("file {number}") };
+            self.add_input(&name, &file.format, file.rows);
+        }
     }
 }
 

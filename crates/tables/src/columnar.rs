@@ -2,12 +2,13 @@
 
 use std::fs::File;
 use std::io::Cursor;
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::{Float32Type, Float64Type, Int32Type, Int64Type, TimestampMillisecondType};
-use arrow_array::{Array, ArrayRef, RecordBatch, StringArray};
+use arrow_array::types::{Int32Type, Int64Type, TimestampMillisecondType};
+use arrow_array::{Array, ArrayRef, Int32DictionaryArray, RecordBatch, StringArray};
 use arrow_cast::cast;
 use arrow_ipc::reader::{FileReader, StreamReader};
 use arrow_schema::{ArrowError, DataType, Field, Schema, TimeUnit};
@@ -18,11 +19,12 @@ use parquet::arrow::arrow_reader::{
 };
 use parquet::basic::Encoding;
 use parquet::file::metadata::ColumnChunkMetaData;
+use percent_encoding::percent_decode_str;
 
 use crate::batch::Span;
 use crate::rows::BATCH_ROWS;
 use crate::time::NO_TIME;
-use crate::{Column, Error, Result, Source, views};
+use crate::{Column, Error, Result, Source, cells, same_name, views};
 
 pub(crate) fn read_ipc(source: &Source) -> Result<Source> {
     let bytes = Cursor::new(source.read_all()?);
@@ -40,6 +42,8 @@ pub(crate) struct Parquet {
     /// The whole file, if it cannot be read in place.
     bytes: Option<Bytes>,
     pub metadata: ArrowReaderMetadata,
+    /// Columns that a partitioned data set keeps in its folders' names, such as `strategy=standard`.
+    partitions: Vec<(String, ArrayRef)>,
 }
 
 impl Parquet {
@@ -50,7 +54,34 @@ impl Parquet {
             Some(path) => (None, ArrowReaderMetadata::load(&File::open(path)?, options)),
             None => source.read_all().map(|bytes| (Some(bytes.clone()), ArrowReaderMetadata::load(&bytes, options)))?,
         };
-        Ok(Self { bytes, metadata: metadata.map_err(Error::unreadable)? })
+        let metadata = metadata.map_err(Error::unreadable)?;
+        let folders = source.file().and_then(Path::parent).into_iter().flat_map(|folder| folder.iter().rev());
+        let mut partitions = Vec::new();
+        for (name, value) in folders.map_while(|folder| folder.to_str()?.split_once('=')) {
+            let value = Some(percent_decode_str(value).decode_utf8_lossy())
+                .filter(|value| value != "__HIVE_DEFAULT_PARTITION__");
+            if !metadata.schema().fields().iter().any(|field| same_name(field.name(), name)) {
+                partitions.push((name.into(), Arc::new(StringArray::from_iter([value])) as ArrayRef));
+            }
+        }
+        Ok(Self { bytes, metadata, partitions })
+    }
+
+    pub fn column_names(&self) -> Vec<String> {
+        column_names(self.metadata.schema())
+            .into_iter()
+            .chain(self.partitions.iter().map(|own| own.0.clone()))
+            .collect()
+    }
+
+    /// The needed columns, given a batch of those in the file.
+    pub fn complete(&self, batch: &RecordBatch, needed: &[bool]) -> Vec<ArrayRef> {
+        let partitions =
+            self.partitions.iter().zip(&needed[self.metadata.schema().fields().len()..]).filter(|own| *own.1);
+        let constant = |value: &ArrayRef| {
+            Arc::new(Int32DictionaryArray::new(vec![0; batch.num_rows()].into(), value.clone())) as ArrayRef
+        };
+        batch.columns().iter().cloned().chain(partitions.map(|((_, value), _)| constant(value))).collect()
     }
 
     /// Reads the needed columns of one row group.
@@ -70,8 +101,10 @@ impl Parquet {
         let schema = Schema::new(self.metadata.schema().fields().iter().map(coded).collect::<Vec<_>>());
         let options = ArrowReaderOptions::new().with_schema(Arc::new(schema));
         let metadata = ArrowReaderMetadata::try_new(file.clone(), options).map_err(Error::unreadable)?;
-        let columns =
-            ProjectionMask::roots(metadata.parquet_schema(), (0..needed.len()).filter(|&column| needed[column]));
+        let columns = ProjectionMask::roots(
+            metadata.parquet_schema(),
+            (0..metadata.schema().fields().len()).filter(|&column| needed[column]),
+        );
         fn build<T: parquet::file::reader::ChunkReader + 'static>(
             input: T,
             metadata: ArrowReaderMetadata,
@@ -122,7 +155,7 @@ pub(crate) struct Decoded {
 }
 
 impl Decoded {
-    pub fn set(&mut self, array: &ArrayRef, as_time: bool) -> std::result::Result<(), ArrowError> {
+    pub fn set(&mut self, array: &ArrayRef, as_time: bool, is_offers: bool) -> std::result::Result<(), ArrowError> {
         self.instants = None;
         self.codes.clear();
         if as_time && matches!(array.data_type(), DataType::Timestamp(..)) {
@@ -147,7 +180,7 @@ impl Decoded {
             SMALL_NUMBERS.clone()
         } else {
             self.dictionary = None;
-            return self.set_texts(array);
+            return self.set_texts(array, is_offers);
         };
         if let Some(nulls) = array.nulls() {
             (!nulls.inner()).set_indices().for_each(|row| self.codes[row] = entries.len() as u32);
@@ -155,26 +188,15 @@ impl Decoded {
         if self.texts.is_none()
             || !self.dictionary.as_ref().is_some_and(|(known, _)| known.to_data().ptr_eq(&entries.to_data()))
         {
-            self.set_texts(&entries)?;
+            self.set_texts(&entries, is_offers)?;
             self.spans.push(Span::default());
             self.dictionary = Some((entries, DICTIONARIES.fetch_add(1, Relaxed)));
         }
         Ok(())
     }
 
-    fn set_texts(&mut self, array: &ArrayRef) -> std::result::Result<(), ArrowError> {
-        // A data frame holds whole numbers as floats once one is missing: 7.0 there is the id 7.
-        fn plain<T: ToString>(values: impl Iterator<Item = Option<T>>) -> StringArray {
-            values.map(|value| value.map(|value| value.to_string()).filter(|text| text != "NaN")).collect()
-        }
-        let texts = match array.data_type() {
-            DataType::Float64 => plain(array.as_primitive::<Float64Type>().iter()),
-            DataType::Float32 => plain(array.as_primitive::<Float32Type>().iter()),
-            _ => match cast(array, &DataType::Utf8)?.as_string_opt() {
-                Some(texts) => texts.clone(),
-                None => return Err(ArrowError::CastError(format!("{} cannot be read as text", array.data_type()))),
-            },
-        };
+    fn set_texts(&mut self, array: &ArrayRef, is_offers: bool) -> std::result::Result<(), ArrowError> {
+        let texts = cells::as_text(array, cells::separators(is_offers))?;
         let (bytes, offsets) = (texts.value_data(), texts.value_offsets().windows(2));
         self.spans.clear();
         self.spans.extend(offsets.map(|bounds| Span::trimmed(bytes, bounds[0] as usize, bounds[1] as usize)));

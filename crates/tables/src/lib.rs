@@ -19,6 +19,7 @@
 
 mod batch;
 pub mod catalogue;
+mod cells;
 mod chunks;
 mod columnar;
 mod database;

@@ -14,7 +14,7 @@ use crate::rows::Pages;
 use crate::source::{Content, first_bytes};
 use crate::{Problem, Result, Source, database, entree, name_key, workbook};
 
-const MAX_COLUMNS: usize = 4096;
+pub(crate) const MAX_COLUMNS: usize = 4096;
 
 /// How to read files. Column names here are [keys](name_key).
 #[derive(Clone, Debug, Default)]
@@ -69,6 +69,8 @@ pub struct Table {
     pub(crate) encoding: Option<&'static Encoding>,
     names: Vec<String>,
     pub(crate) keys: Vec<String>,
+    /// The key of the column whose lists are offers.
+    pub(crate) offered: Option<String>,
     format: String,
     pub(crate) rows: AtomicU64,
     pub(crate) repeated_headers: AtomicU64,
@@ -98,7 +100,7 @@ impl Table {
             (Some(opened), _) => opened,
             (_, [b'P', b'A', b'R', b'1', ..]) => {
                 let parquet = Parquet::open(source)?;
-                ("Parquet".into(), columnar::column_names(parquet.metadata.schema()), Body::Parquet(parquet))
+                ("Parquet".into(), parquet.column_names(), Body::Parquet(parquet))
             }
             (_, [b'A', b'R', b'R', b'O', b'W', b'1', ..] | [0xff, 0xff, 0xff, 0xff, ..]) => {
                 in_memory(&columnar::read_ipc(source)?).expect("the source was just made from Arrow data")
@@ -127,6 +129,7 @@ impl Table {
             source: source.clone(),
             body,
             encoding: options.encoding()?,
+            offered: options.offered_name.clone(),
             keys: names.iter().map(|name| name_key(name)).collect(),
             names,
             format,

@@ -41,6 +41,8 @@ pub struct Evidence {
     pub month_first: bool,
     /// A date that is another day when read the other way.
     pub ambiguous: bool,
+    /// A time of day with no date.
+    pub clock_only: bool,
     serial: bool,
     not_serial: bool,
 }
@@ -51,6 +53,7 @@ impl Evidence {
             day_first: self.day_first | other.day_first,
             month_first: self.month_first | other.month_first,
             ambiguous: self.ambiguous | other.ambiguous,
+            clock_only: self.clock_only | other.clock_only,
             serial: self.serial | other.serial,
             not_serial: self.not_serial | other.not_serial,
         }
@@ -60,6 +63,11 @@ impl Evidence {
     pub fn convention(self, given: Option<DateOrder>) -> Convention {
         let seen = if self.month_first && !self.day_first { DateOrder::MonthFirst } else { DateOrder::DayFirst };
         Convention { order: given.unwrap_or(seen), serial_days: self.serial && !self.not_serial }
+    }
+
+    /// Whether times of day from `earliest` to `latest` are better read as running past midnight.
+    pub fn passes_midnight(self, earliest: i64, latest: i64) -> bool {
+        self.clock_only && (0..DAY).contains(&earliest) && (earliest + DAY / 2..DAY).contains(&latest)
     }
 
     /// Whether some dates have two readings and nothing in the column tells which is meant.
@@ -106,6 +114,7 @@ impl Clock {
             Some(time) => time,
             None if cell.is_empty() => NO_TIME,
             None if let Some(number) = whole_number(cell) => self.read_number(number as f64).unwrap_or(BAD_TIME),
+            None if matches!(cell, b"NA" | b"NaT" | b"null" | b"NULL") => NO_TIME,
             None => str::from_utf8(cell).ok().and_then(|text| self.read_any(text)).unwrap_or(BAD_TIME),
         }
     }
@@ -173,6 +182,8 @@ impl Clock {
         let millis = match number.abs() {
             _ if self.convention.serial_days => (number - 25_569.0) * DAY as f64,
             ..1e11 => number * 1e3,
+            // As milliseconds, these would be in the 26th century.
+            19e12..22e12 => millis(NaiveDateTime::parse_from_str(&number.to_string(), "%Y%m%d%H%M%S").ok()?) as f64,
             ..1e14 => number,
             ..1e17 => number / 1e3,
             _ => number / 1e6,
@@ -194,6 +205,7 @@ impl Clock {
         let rest = rest.trim_start_matches([' ', 'T', ',', ':']).trim_start_matches("at ").replace(',', ".");
         let time = TIMES.iter().find_map(|format| NaiveTime::parse_from_str(&rest, format).ok());
         let time = time.or((dated.is_some() && rest.is_empty()).then_some(NaiveTime::MIN))?;
+        self.evidence.clock_only |= dated.is_none();
         Some(date.and_time(time.with_nanosecond(time.nanosecond().min(999_999_999))?))
     }
 

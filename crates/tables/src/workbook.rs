@@ -1,5 +1,6 @@
 //! Excel workbooks (xlsx).
 
+use std::collections::HashMap;
 use std::io::Cursor;
 
 use bytes::Bytes;
@@ -109,10 +110,24 @@ pub(crate) fn read(source: &Source, options: &ReadOptions) -> Result<Sheet> {
     let (header, header_line) = (Header::new(&rows[index]), lines[index]);
     let (width, mut pages) = (header.names.len(), Pages::default());
     let needed = vec![true; width];
+    // A cell merged down a column has its text in the top row only.
+    let merged = book.merge_cells_by_sheet_name(name).map_err(Error::unreadable)?;
+    let last_lines: HashMap<(u64, usize), u64> = merged
+        .iter()
+        .map(|own| ((u64::from(own.start.0) + 1, own.start.1 as usize), u64::from(own.end.0) + 1))
+        .collect();
+    let mut carried = vec![(0, String::new()); width];
     each_row(&mut book, name, budget, |line, cells| {
         // A sheet has no short rows, and a cell to the right of the header is a note in the margin.
         cells.resize(width, String::new());
         if line > header_line {
+            for (column, (cell, (last_line, text))) in cells.iter_mut().zip(&mut carried).enumerate() {
+                match last_lines.get(&(line, column)) {
+                    Some(&last) => (*last_line, *text) = (last, cell.clone()),
+                    None if line <= *last_line => cell.clone_from(text),
+                    None => {}
+                }
+            }
             header.admit(&cells.iter().map(String::as_str).collect::<Vec<_>>(), line, &needed, pages.current(width));
         }
         true

@@ -96,6 +96,7 @@ fn one_moment_in_many_spellings() {
         "30/Nov/2004:14:05:00",
         "November 30, 2004 2:05 PM",
         "1101823500",
+        "20041130140500",
     ];
     spellings.iter().for_each(|text| assert_eq!(Clock::default().read(text.as_bytes()), 1_101_823_500_000, "{text}"));
 }

@@ -22,6 +22,7 @@ fn word(value: impl serde::Serialize) -> String {
 
 pub(crate) fn of(trial: &Trial) -> Fingerprint {
     let (catalogue, cases) = (&trial.catalogue, 0..trial.catalogue.size());
+    let pairs = trial.design.pairs(catalogue, trial.seed).unwrap_or_default();
     let mut parts = Fingerprint::from([
         ("the catalogue's number of cases".into(), catalogue.size().to_string()),
         ("the catalogue's list of ids".into(), digest(cases.clone().map(|case| identity(catalogue.id(case))))),
@@ -33,6 +34,11 @@ pub(crate) fn of(trial: &Trial) -> Fingerprint {
             "the list of strategies".into(),
             word(trial.strategies.iter().map(|strategy| &strategy.name).collect::<Vec<_>>()),
         ),
+        (
+            "the list of start-target pairs, which the seed draws,".into(),
+            digest(pairs.iter().flat_map(|pair| [pair.start as u64, pair.target as u64])),
+        ),
+        ("the showing of targets".into(), word(trial.design.targets)),
         ("the unit of assignment".into(), word(trial.design.assign)),
         (
             "the list of questions and scales".into(),

@@ -78,6 +78,8 @@ impl Vocabulary {
             ("browse", Action::Other),
             ("skip", Action::Other),
             ("", Action::Empty),
+            ("na", Action::Empty),
+            ("null", Action::Empty),
         ]);
         let declared = declared.iter().map(|(word, &action)| (name_key(word), action));
         Self {
@@ -139,7 +141,7 @@ impl UnknownWords {
             |word: &String| format!("--action {}", super::shell_word(&format!("{word}={}", likely_meaning(word))));
         let options: Vec<String> = self.0.keys().take(8).map(option).collect();
         let remedy = format!(
-            "Correct the log, or say what each word means, as in: {}\n  \
+            "Correct the log, or say what each word means. As a guess: {}\n  \
              A word can mean unit, compound, accept, abandon, other (feedback that is no critique), ignore (drop \
              its rows) or shown (its rows give the item for the next action).",
             options.join(" ")

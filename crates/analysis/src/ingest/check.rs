@@ -5,7 +5,7 @@ use critlab_tables::{Problem, Result, is_total, same_name};
 
 use super::rows::Rows;
 use super::select::yes_or_no;
-use super::{Action, Role, Step};
+use super::{Action, Role, Step, same_id};
 use crate::MAX_CYCLES;
 
 /// One recommendation shown, and what the user did with it. Texts are given by their numbers.
@@ -27,6 +27,8 @@ pub(super) struct Checker {
     pub cycles: Vec<Cycle>,
     pub faults: Vec<(u32, Problem)>,
     pub repeated_rows: u64,
+    /// Repeated too, but kept, since there is no cycle number to tell.
+    pub twin_rows: u64,
     pub ignored_rows: u64,
 }
 
@@ -39,6 +41,7 @@ impl Checker {
     pub fn check(&mut self, rows: &mut Rows, session: &mut Vec<u32>) -> Result<()> {
         self.cycles.clear();
         self.faults.clear();
+        rows.enter(session);
         if let [only] = session[..]
             && rows.action(only) == Action::Empty
             && is_total(rows.cell(Role::Session, only))
@@ -120,6 +123,15 @@ impl Checker {
         if !is_in_order {
             session.sort_by_key(|&row| rows.time(row));
         }
+        let is_twin = |pair: &&[u32]| {
+            (0..rows.held.texts.len())
+                .all(|column| rows.held.code(column, pair[0] as usize) == rows.held.code(column, pair[1] as usize))
+        };
+        self.twin_rows += session
+            .windows(2)
+            .filter(|pair| is_time(rows.time(pair[0])) && rows.time(pair[0]) == rows.time(pair[1]) && counts(&&pair[0]))
+            .filter(is_twin)
+            .count() as u64;
         let swapped =
             session.iter().filter(counts).filter_map(|&row| rows.swapped_time(row)).filter(|&time| is_time(time));
         if !swapped.is_sorted() {
@@ -227,8 +239,7 @@ impl Checker {
         let item = rows.held.texts[Role::Item as usize].get(last.item);
         if !rows.log.layout.has(Role::Action)
             && last.step.action == Action::Empty
-            && !target.is_empty()
-            && item == target
+            && same_id(item.as_bytes(), target.as_bytes())
         {
             last.step.action = Action::Accept;
         }

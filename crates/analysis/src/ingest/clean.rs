@@ -137,6 +137,7 @@ impl CleanLog {
         selector.finish(&mut intake);
         intake.joins = matchers.into_iter().map(Matcher::finish).collect();
         (intake.repeated_rows, intake.ignored_rows) = (checker.repeated_rows, checker.ignored_rows);
+        intake.twin_rows = checker.twin_rows;
         intake.unreadable_times = rows.unreadable_times();
         let critiques = rows.critiques.texts;
         Ok(Self { intake, sessions, layout: layout.clone(), held, critiques, cycles, values: texts, cells })

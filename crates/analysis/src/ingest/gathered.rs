@@ -82,6 +82,10 @@ impl Gathered {
                 cycles.clone().map(|cycle| (cycle.step, cycle.time)),
             );
             let group = self.values.intern(log.group(session).as_bytes()) as usize;
+            for cycle in cycles.clone().filter(|cycle| cycle.step.action == Action::Accept) {
+                let target = log.held.cell(super::Role::Target as usize, cycle.row as usize);
+                usage.of(group).count_accept(log.texts(super::Role::Item).bytes(cycle.item), target.as_bytes());
+            }
             for cycle in cycles.filter(|cycle| cycle.step.action.is_feedback() && cycle.critique | cycle.offered != 0) {
                 let label = labels[cycle.critique as usize];
                 usage.count(group, label, 1);
@@ -94,13 +98,13 @@ impl Gathered {
 
     /// The ids of the folded sessions that are not plainly sound. `None` if there are none.
     pub(super) fn suspects(&self) -> Option<Texts> {
-        let unsound = |shard: &Shard| {
-            (0..shard.marks.len())
-                .filter(|&row| {
-                    !shard.marks[row].is_sound(self.first_cycle, &shard.tails) || shard.names.key(row).id.is_empty()
-                })
-                .collect()
+        let is_sound = |shard: &Shard, row: usize| {
+            let marks = &shard.marks[row];
+            marks.is_sound(self.first_cycle, &shard.tails)
+                && !shard.names.key(row).id.is_empty()
+                && !self.intake.survey.dates.passes_midnight(marks.earliest, marks.latest)
         };
+        let unsound = |shard: &Shard| (0..shard.marks.len()).filter(|&row| !is_sound(shard, row)).collect();
         let rows: Vec<Vec<usize>> = self.shards.par_iter().map(unsound).collect();
         let mut ids = Texts::default();
         for (shard, rows) in self.shards.iter().zip(&rows) {

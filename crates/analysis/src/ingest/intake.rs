@@ -48,6 +48,7 @@ pub struct Intake {
     pub accounting: Accounting,
     pub invalid: Vec<Invalid>,
     pub repeated_rows: u64,
+    pub twin_rows: u64,
     pub ignored_rows: u64,
     pub unreadable_times: u64,
     /// Each excluded id and each condition, and whether any session has its value.
@@ -96,6 +97,7 @@ impl Intake {
         self.accounting.merge(&other.accounting);
         self.invalid.extend(other.invalid);
         self.repeated_rows += other.repeated_rows;
+        self.twin_rows += other.twin_rows;
         self.ignored_rows += other.ignored_rows;
         self.unreadable_times += other.unreadable_times;
         other.named.into_iter().for_each(|(name, found)| *self.named.entry(name).or_default() |= found);
@@ -154,9 +156,12 @@ impl Intake {
             ];
             let reasons =
                 reasons.iter().filter(|(count, _)| *count > 0).map(|(count, reason)| format!("; {count} {reason}"));
-            return Err(
-                Problem::new(format!("no session is left of the {read} read{}", reasons.collect::<String>())).into()
-            );
+            let problem = Problem::new(format!("no session is left of the {read} read{}", reasons.collect::<String>()));
+            let unmatched = self.named.iter().find(|(name, is_found)| !**is_found && name.starts_with("--where"));
+            let remedy = unmatched.map(|(name, _)| {
+                format!("No session has the value in {name}; --by with that column lists its values.")
+            });
+            return Err(Problem { remedy, ..problem }.into());
         }
         Ok(())
     }

@@ -22,6 +22,9 @@ pub(crate) mod store;
 mod survey;
 pub(crate) mod usage;
 
+use std::collections::HashMap;
+use std::sync::Mutex;
+
 use critlab_tables::number::Decimal;
 use critlab_tables::{Batch, Problem, Reading, Result, Source, Tables, Texts, Want, Watch, name_key, quoted_list};
 
@@ -44,6 +47,9 @@ use join::Join;
 use layout::Layout;
 use survey::Decisions;
 
+/// Repeated and ignored rows may take a session past the limit on cycles, but not this far.
+const MOST_ROWS: u32 = 10 * crate::MAX_CYCLES as u32;
+
 /// A log's files, opened, with a role found for each column.
 pub struct Log {
     tables: Tables,
@@ -57,8 +63,10 @@ pub struct Log {
 impl Log {
     pub fn open(sources: &[Source], options: LogOptions, watch: &Watch) -> Result<Self> {
         let mut tables = Tables::open(sources, &options.read_options())?;
-        let joins =
+        let mut joins =
             options.joins.iter().map(|source| Join::read(source, &options, watch)).collect::<Result<Vec<_>>>()?;
+        // Other tables may be keyed by the users that one of them names.
+        joins.sort_by_key(|join| !join.names_users());
         let first_try = Layout::new(&tables, &joins, &options);
         let knows_all_columns = first_try.is_err();
         let layout = first_try
@@ -139,7 +147,12 @@ impl Log {
     }
 
     fn has_usage(&self) -> bool {
-        self.layout.has(Role::Critique) || self.layout.has(Role::Offered)
+        self.layout.has(Role::Critique) || self.layout.has(Role::Offered) || self.has_targets()
+    }
+
+    /// Whether a row says which item was shown and which was wanted.
+    fn has_targets(&self) -> bool {
+        self.layout.has(Role::Item) && self.layout.has(Role::Target)
     }
 
     fn attribute_keys(&self) -> Vec<String> {
@@ -179,7 +192,18 @@ impl Log {
     ) -> Result<CleanLog> {
         let mut wants = self.layout.wants(|_| true);
         wants.extend(self.layout.row_filters.iter().chain(&self.layout.others).map(|name| Want::text(name)));
+        // A session that fills whole batches is counted as it comes, so that an endless one is refused in time.
+        let lengths = Mutex::new(HashMap::<[Vec<u8>; 2], usize>::new());
         let select = |batch: &Batch| {
+            let first = fold::key(batch, 0);
+            if !first.id.is_empty() && (0..batch.len).rev().all(|row| fold::key(batch, row) == first) {
+                let mut lengths = lengths.lock().unwrap();
+                let rows = lengths.entry([first.user.into(), first.id.into()]).or_default();
+                *rows += batch.len;
+                if *rows > MOST_ROWS as usize {
+                    return Err(too_long(&String::from_utf8_lossy(first.id)).into());
+                }
+            }
             Ok(ids.map(|ids| (0..batch.len).filter(|&row| ids.find(fold::key(batch, row).id).is_some()).collect()))
         };
         CleanLog::new(self, self.tables.hold(&wants, watch, select)?, whole, needs_critiques, watch)
@@ -262,6 +286,11 @@ fn read_longer_cycle(cell: &[u8]) -> Option<u64> {
     let as_float = || text.replace(',', if is_grouped { "" } else { "." }).parse::<f64>().ok();
     let whole = |number: f64| (number >= 0.0 && number.fract() == 0.0).then_some(number.min(1e18) as u64);
     text.parse::<u32>().ok().map(u64::from).or_else(|| as_float().and_then(whole))
+}
+
+/// A data frame writes the id 7 as 7.0 once any cell of its column is missing.
+fn same_id(a: &[u8], b: &[u8]) -> bool {
+    !a.is_empty() && a.strip_suffix(b".0").unwrap_or(a) == b.strip_suffix(b".0").unwrap_or(b)
 }
 
 fn too_long(session: &str) -> Problem {

@@ -52,9 +52,14 @@ impl Condition {
         })
     }
 
-    /// Ids are compared exactly, and other values whatever their letter case.
+    /// Ids are compared exactly, and other values whatever their letter case. `3.0` is `3`.
     pub(super) fn names(&self, cell: &str, is_id: bool) -> bool {
-        cell == self.value || (!is_id && same_name(cell, &self.value))
+        let is_same_number = || {
+            self.value
+                .parse::<f64>()
+                .is_ok_and(|value| cell.contains('.') != self.value.contains('.') && cell.parse() == Ok(value))
+        };
+        cell == self.value || (!is_id && (same_name(cell, &self.value) || is_same_number()))
     }
 
     /// Whether all `conditions` hold, given which of them name the value at hand.

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use critlab_recommender_core::syntax::{self, Syntax};
-use critlab_tables::time::{BAD_TIME, Clock, Convention, DateOrder};
+use critlab_tables::number::is_missing;
+use critlab_tables::time::{BAD_TIME, Clock, Convention, DAY, DateOrder, is_time};
 use critlab_tables::{Held, Problem, Result, Texts};
 
 use super::action::{UnknownWords, Vocabulary};
@@ -24,6 +25,8 @@ pub(super) struct Rows<'a> {
     times: Vec<i64>,
     /// The same with day and month swapped, if nothing tells which is meant.
     swapped_times: Vec<i64>,
+    /// In a session that passes midnight, the times of day before this are on the next.
+    next_day_before: i64,
     /// For each row.
     pub steps: Vec<Step>,
     pub critique_codes: Vec<u32>,
@@ -40,7 +43,7 @@ pub(super) struct Critiques<'a> {
 
 impl Critiques<'_> {
     pub fn intern(&mut self, text: &str) -> u32 {
-        let code = self.texts.intern(text.as_bytes());
+        let code = self.texts.intern(if is_missing(text) { &[] } else { text.as_bytes() });
         if code as usize == self.actions.len() {
             self.actions.push(usage::label(self.syntax, text).1);
         }
@@ -146,6 +149,7 @@ impl<'a> Rows<'a> {
             cycles,
             times,
             swapped_times,
+            next_day_before: 0,
             steps,
             critique_codes,
             critiques,
@@ -170,8 +174,21 @@ impl<'a> Rows<'a> {
         self.cycles[self.code(Role::Cycle, row) as usize]
     }
 
+    /// Readies [`Self::time`] for the rows of one session.
+    pub fn enter(&mut self, session: &[u32]) {
+        self.next_day_before = 0;
+        let times = session.iter().map(|&row| self.time(row)).filter(|&time| is_time(time));
+        if self.decisions.dates.clock_only
+            && let Some((earliest, latest)) = times.clone().min().zip(times.max())
+            && self.decisions.dates.passes_midnight(earliest, latest)
+        {
+            self.next_day_before = DAY / 2;
+        }
+    }
+
     pub fn time(&self, row: u32) -> i64 {
-        self.times[self.code(Role::Time, row) as usize]
+        let time = self.times[self.code(Role::Time, row) as usize];
+        time + if (0..self.next_day_before).contains(&time) { DAY } else { 0 }
     }
 
     pub fn swapped_time(&self, row: u32) -> Option<i64> {

@@ -11,7 +11,7 @@ use super::marks::{Marks, Tails};
 
 pub(crate) const SHARDS: usize = 64;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Key<'a> {
     pub user: &'a [u8],
     pub id: &'a [u8],

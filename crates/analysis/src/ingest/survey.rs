@@ -17,6 +17,7 @@ pub struct Survey {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Decisions {
     pub first_cycle: u16,
+    pub dates: Evidence,
     pub convention: Convention,
     /// Day and month cannot be told apart.
     pub dates_unsettled: bool,
@@ -42,6 +43,7 @@ impl Survey {
         let usual = if options.read.entree || studies_units { Action::Unit } else { Action::Compound };
         Decisions {
             first_cycle: u16::from(self.first_cycles[0] * 2 <= self.first_cycles[1]),
+            dates: self.dates,
             convention: self.dates.convention(options.dates),
             dates_unsettled: options.dates.is_none() && self.dates.is_unsettled(),
             focus: options.focus.clone().unwrap_or(usual.word().into()),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use critlab_recommender_core::syntax::{self, Syntax};
 use critlab_tables::Texts;
+use critlab_tables::number::is_missing;
 
 use super::Action;
 
@@ -18,6 +19,8 @@ pub struct Usage {
     pub critiques: BTreeMap<String, u64>,
     /// By place: the feedback cycles with an offer there, and those in which it was taken.
     pub places: Vec<[u64; 2]>,
+    /// The accepts whose rows name an item and a target, and those in which the two differ.
+    pub accepts: [u64; 2],
 }
 
 impl Usage {
@@ -26,8 +29,15 @@ impl Usage {
             .critiques
             .iter()
             .for_each(|(critique, count)| *self.critiques.entry(critique.clone()).or_default() += count);
+        self.accepts = [0, 1].map(|at| self.accepts[at] + other.accepts[at]);
         self.places.resize(self.places.len().max(other.places.len()), [0; 2]);
         self.places.iter_mut().zip(&other.places).for_each(|(own, more)| *own = [own[0] + more[0], own[1] + more[1]]);
+    }
+
+    pub fn count_accept(&mut self, item: &[u8], target: &[u8]) {
+        if !item.is_empty() && !target.is_empty() {
+            self.accepts = [self.accepts[0] + 1, self.accepts[1] + u64::from(!super::same_id(item, target))];
+        }
     }
 
     pub fn count_offers(&mut self, offers: usize, taken: Option<usize>) {
@@ -47,7 +57,7 @@ pub(crate) fn label(syntax: &Syntax, text: &str) -> (String, Action) {
             let label = syntax::write(parts.iter().map(|part| (part.feature.as_str(), part.operator, None)));
             (label, Action::of_parts(parts.len()))
         }
-        Err(_) if text.is_empty() => (String::new(), Action::Empty),
+        Err(_) if is_missing(text) => (String::new(), Action::Empty),
         Err(_) => (if text.len() <= LONGEST_LABEL { text } else { "(other text)" }.into(), Action::Unknown),
     }
 }
@@ -105,9 +115,10 @@ impl<'a> UsageCounter<'a> {
     /// Counts a feedback cycle's offers. `taken` is the label of its critique, if that was compound.
     pub fn count_offers(&mut self, group: usize, offered: &[u8], taken: Option<u32>) {
         let (offers, place) = match taken {
-            None if !offered.contains(&b'`') => {
-                (usize::from(!offered.is_empty()) + offered.iter().filter(|&&byte| byte == b'|').count(), None)
-            }
+            None if !offered.contains(&b'`') => (
+                usize::from(!matches!(offered, b"" | b"NA")) + offered.iter().filter(|&&byte| byte == b'|').count(),
+                None,
+            ),
             _ => {
                 let offers = Syntax::offers(str::from_utf8(offered).unwrap_or_default()).unwrap_or_default();
                 (
@@ -116,14 +127,20 @@ impl<'a> UsageCounter<'a> {
                 )
             }
         };
+        self.of(group).count_offers(offers, place);
+    }
+
+    /// A group's counts, but for those of critiques.
+    pub fn of(&mut self, group: usize) -> &mut Usage {
         self.offers.resize(self.offers.len().max(group + 1), Usage::default());
-        self.offers[group].count_offers(offers, place);
+        &mut self.offers[group]
     }
 
     /// Adds its counts to those of each group. `names` are the groups' names by their numbers.
     pub fn finish<'n>(self, names: impl Iterator<Item = &'n str>, all: &mut BTreeMap<String, Usage>) {
-        for ((name, counts), mut usage) in
-            names.zip(self.counts).zip(self.offers.into_iter().chain(std::iter::repeat(Usage::default())))
+        for ((name, counts), mut usage) in names
+            .zip(self.counts.into_iter().chain(std::iter::repeat(Vec::new())))
+            .zip(self.offers.into_iter().chain(std::iter::repeat(Usage::default())))
         {
             let counted = self.labels.iter().zip(counts).skip(1).filter(|(_, count)| *count > 0);
             usage.critiques = counted.map(|(label, count)| (label.into(), count)).collect();

@@ -95,11 +95,10 @@ impl<'a> Resolved<'a> {
     /// Why nothing at all could be replayed, if so.
     pub fn mismatch(&self) -> Option<Problem> {
         let items = self.log.texts(Role::Item);
-        if !self.log.layout.has(Role::Item) {
-            return Some(
-                Problem::new("the log has no column `item`, so its sessions cannot be followed")
-                    .remedy(self.log.layout.how_to_name(Role::Item)),
-            );
+        let has = |role| self.log.layout.has(role) || (role == Role::Critique && self.log.layout.has(Role::Feature));
+        if let Some(role) = [Role::Item, Role::Critique].into_iter().find(|&role| !has(role)) {
+            let cause = format!("the log has no column `{}`, so its sessions cannot be followed", role.name());
+            return Some(Problem::new(cause).remedy(self.log.layout.how_to_name(role)));
         }
         let example = items.iter().skip(1).min().unwrap_or_default();
         let cause = format!(

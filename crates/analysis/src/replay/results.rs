@@ -130,7 +130,7 @@ fn outcomes(name: &str, group: &GroupTally, confidence: Confidence) -> (Calibrat
         sessions: group.users.iter().map(|user| user.1[0].count).sum(),
         users: users.len(),
         logged_length,
-        logged_completion: length(0).and(completion(0)).map(|own| own.estimate.value),
+        logged_completion: (group.accepted > 0).then(|| group.accepted as f64 / group.sessions as f64),
         simulated_length,
         simulated_completion: base.and_then(|own| Some(own[1].as_ref()?.estimate.value)),
         miss,
@@ -191,11 +191,16 @@ fn untidy_warning(untidy: &Untidy) -> Option<Warning> {
 
 /// The logged strategy should agree with its own log.
 fn audit(steps: &[StepRow]) -> Option<Warning> {
-    let agreement = |row: &StepRow| row.same_item.into_iter().chain(row.same_offers).fold(1.0, f64::min);
-    let own = steps.iter().filter(|row| row.logged == row.strategy && agreement(row) < 1.0);
-    let named: Vec<String> = own
-        .map(|row| format!("{} agrees in {} of steps", row.logged, Style::Percent(1).write(agreement(row))))
-        .collect();
+    let disagreements = |row: &StepRow| {
+        let shares = [(row.same_item, "items"), (row.same_offers, "offers")].into_iter();
+        let short = shares.filter_map(|(share, what)| {
+            Some(format!("{} of the {what}", Style::Percent(1).write(share.filter(|&share| share < 1.0)?)))
+        });
+        Some(list(short))
+            .filter(|shares| !shares.is_empty())
+            .map(|shares| format!("{} reproduces {shares}", row.logged))
+    };
+    let named: Vec<String> = steps.iter().filter(|row| row.logged == row.strategy).filter_map(disagreements).collect();
     let warning = Warning::new("audit", format!("The log was not made by these strategies exactly: {}.", list(&named)));
     (!named.is_empty()).then(|| warning.next("Check the catalogue, its weights and the strategy's settings."))
 }
@@ -245,7 +250,10 @@ impl Tallies {
                 "uncalibrated",
                 format!("The outcomes for sessions logged as {} are uncalibrated.", list(uncalibrated)),
             );
-            warnings.push(warning.next("Rely on the steps. If the logged strategy is a ranking and a selector that critlab has, define it in critlab.toml."));
+            warnings.push(warning.next(match self.groups.values().all(|group| group.is_known) {
+                true => "Rely on the steps: the fitted user missed the logged length by over 15%, as it can in a small log.",
+                false => "Rely on the steps. If the logged strategy is a ranking and a selector that critlab has, define it in critlab.toml.",
+            }));
         }
         Replay {
             format: FORMAT,
@@ -259,7 +267,7 @@ impl Tallies {
             features: self.features.clone(),
             untidy,
             accounting: self.intake.accounting.clone(),
-            skipped: self.intake.skipped(),
+            skipped: self.intake.skipped(keep_ids),
             warnings,
         }
     }

@@ -45,6 +45,7 @@ impl Lengths {
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(super) struct GroupTally {
     pub sessions: u64,
+    pub accepted: u64,
     pub is_known: bool,
     pub untidy: Untidy,
     pub steps: BTreeMap<String, StepTally>,
@@ -58,6 +59,7 @@ impl GroupTally {
     fn merge(&mut self, other: Self) {
         (self.is_known, self.played) = (other.is_known, other.played);
         self.sessions += other.sessions;
+        self.accepted += other.accepted;
         self.untidy.merge(&other.untidy);
         other.steps.into_iter().for_each(|(name, more)| self.steps.entry(name).or_default().merge(&more));
         self.users.extend(other.users);
@@ -156,6 +158,7 @@ impl Run<'_> {
         let (replayer, known) = (self.replayer, self.replayer.logged_as(self.logged_as));
         let mut tally =
             GroupTally { sessions: self.sessions.len() as u64, is_known: known.is_some(), ..GroupTally::default() };
+        tally.accepted = self.sessions.iter().filter(|(_, logged)| logged.is_accepted()).count() as u64;
         let (mut engine, mut log) = (replayer.tried[0].session(0), Vec::new());
         self.sessions.iter().for_each(|(_, logged)| logged.count_untidy(&mut engine, &mut tally.untidy));
         for recommender in replayer.tried.iter().filter(|_| replayer.mode != Some(Mode::Outcomes)) {

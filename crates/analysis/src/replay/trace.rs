@@ -71,7 +71,7 @@ impl Resolved<'_> {
             [only] => Ok(only),
             [] => {
                 let ids = quoted_list(self.log.kept().take(5).map(|session| self.log.id(session)));
-                Err(Problem::new(format!("the log has no session `{id}`; its first sessions are {ids}")).into())
+                Err(Problem::new(format!("`{id}` is not among the sessions kept, which start with {ids}")).into())
             }
             several => {
                 let users = quoted_list(several.iter().map(|session| self.log.user(session)));

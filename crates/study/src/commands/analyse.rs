@@ -45,7 +45,7 @@ impl Study {
         gathered.intake.judge(self.settings.skip_invalid)?;
         let (options, mut provenance) =
             (AnalysisOptions { decimal, ..self.analysis_options()? }, self.provenance(None)?);
-        provenance.add_log(&gathered.intake);
+        provenance.add_log(&gathered.intake, options.keep_ids);
         let by = |role: Role| options.by.iter().position(|(_, key)| key == role.name());
         let mut trial = Trial::new(
             gathered,

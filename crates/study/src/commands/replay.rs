@@ -84,7 +84,7 @@ impl Study {
 
     pub(super) fn replay_results(&self, tallies: &Tallies, catalogue: &CatalogueReading) -> Result<Results> {
         let mut provenance = self.provenance(Some(catalogue))?;
-        provenance.add_log(&tallies.intake);
+        provenance.add_log(&tallies.intake, self.settings.keep_ids);
         let replay = tallies.results(self.settings.confidence()?, self.settings.keep_ids);
         Ok(Results { content: Content::Replay(replay.into()), provenance, guard: self.guard(), log: None })
     }

@@ -85,7 +85,7 @@ fn read(source: &Source, options: &CatalogueOptions, watch: &Watch) -> Result<(C
     let mut names = tables.columns();
     let settings =
         |name: &str| options.features.iter().find(|(own, _)| name_key(own) == name_key(name)).map(|found| found.1);
-    for name in options.features.keys().chain(&options.id) {
+    for name in options.features.keys().chain(options.id.iter().filter(|name| !name.is_empty())) {
         if !names.iter().any(|known| name_key(known) == name_key(name)) {
             return Err(
                 Problem::new(format!("it has no column `{name}`; its columns are {}", quoted_list(&names))).into()
@@ -109,10 +109,15 @@ fn read(source: &Source, options: &CatalogueOptions, watch: &Watch) -> Result<(C
     }
     let all = names.iter().chain(has_index.then_some(&"")).collect::<Vec<_>>().into_par_iter().enumerate();
     let mut columns: Vec<Cells> = all.map(|(column, name)| Cells::new(name, &held, column, &rows)).collect();
-    let index = has_index.then(|| columns.pop()).flatten().filter(|index| index.is_distinct() && !index.is_numeric());
+    let index = has_index.then(|| columns.pop()).flatten().filter(Cells::is_distinct);
     let named = |name: &str| columns.iter().position(|column| name_key(column.name) == name_key(name));
+    let is_index_meant = options.id.as_deref() == Some("") || index.as_ref().is_some_and(|index| !index.is_numeric());
     let id_column =
-        named(options.id.as_deref().unwrap_or("id")).or((index.is_none() && columns[0].could_be_ids()).then_some(0));
+        named(options.id.as_deref().unwrap_or("id")).or((!is_index_meant && columns[0].could_be_ids()).then_some(0));
+    if index.is_some() && id_column.is_some() {
+        notes
+            .push("The unnamed first column is a data frame's index, and is left out; --id '' makes it the id.".into());
+    }
     let id_cells = id_column.map(|column| &columns[column]).or(index.as_ref());
     let ids = match id_cells {
         Some(cells) => cells.ids()?,

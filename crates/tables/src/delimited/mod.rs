@@ -81,6 +81,16 @@ impl Delimited {
             return Err(Problem::new("the separator is not clear").remedy("Name it with --delimiter.").into());
         }
         let (mut rows, places) = head_rows(head, delimiter);
+        // R's `write.table` quotes its header, and gives the row names no cell in it.
+        if let [header, body @ ..] = rows.as_mut_slice()
+            && head.starts_with(b"\"")
+            && body.iter().all(|row| row.len() == header.len() + 1)
+            && body.iter().any(|row| !row[header.len()].is_empty())
+            && body.iter().map(|row| row[0].parse::<u64>().ok()).is_sorted_by(|a, b| a.is_some() && a < b)
+            && header.len() > 1
+        {
+            header.insert(0, String::new());
+        }
         let index = find_header(&rows, &options.header_names).ok_or(Problem::new("the file is empty"))?;
         let (width, body) = (rows[index].len(), &rows[index + 1..]);
         // Some writers end every row but the header with a separator.
@@ -108,7 +118,7 @@ impl Delimited {
         let text = std::mem::take(&mut rows.bytes);
         rows.reset(needed.len());
         records(&text, self.delimiter, first_line, |record| {
-            if record.cells.iter().any(|cell| swallows_rows(cell, record.text)) {
+            if record.cells.iter().any(|cell| swallows_rows(cell, record.text)) || is_rows(&record, self.delimiter) {
                 let problem = Problem::new("a quote opens a cell and does not close, so it takes in the rows after it");
                 rows.flaw(problem.remedy("Remove the quote, or quote the whole cell and double the quotes inside it."));
             }
@@ -117,6 +127,13 @@ impl Delimited {
         });
         rows.finish();
     }
+}
+
+/// Whether a record spans lines that would each be a full row, as when two stray quotes meet.
+fn is_rows(record: &Record, delimiter: u8) -> bool {
+    let lines = record.text.trim_ascii_end().split(|&byte| byte == b'\n');
+    let is_full = |line: &[u8]| memchr_iter(delimiter, line).count() + 1 == record.cells.len();
+    record.cells.len() > 3 && lines.clone().nth(1).is_some() && lines.clone().all(is_full)
 }
 
 /// Whether a cell spans lines without being properly quoted in the text of its row.

@@ -75,12 +75,13 @@ impl Json {
             None => lines,
         };
         let is_alone = first.len() == 1 && (documents.is_some() || head.is_some_and(|(_, whole)| whole));
+        let first: Vec<Vec<u8>> = first.into_iter().map(|text| without_nan(text.into())).collect();
         let shape = Shape::find(&first, options, source, stem, is_alone)?;
         let json = Self { documents: None, shape, late: Mutex::default() };
         let (mut rows, mut parser) = (Rows::default(), Parser::default());
         let mut target = Target { keys: &[], needed: &[], rows: &mut rows, parser: &mut parser };
         for text in first {
-            json.add_any(text, (0, 0), &mut target);
+            json.add_any(&text, (0, 0), &mut target);
         }
         Ok(Self { documents, ..json })
     }
@@ -127,7 +128,7 @@ impl Json {
                 target.parser.cells.iter().for_each(|&(column, span)| target.rows.point(column, span));
                 target.rows.end_row(line);
             } else {
-                let text = target.rows.bytes[range].to_vec();
+                let text = without_nan(target.rows.bytes[range].to_vec());
                 self.add_any(&text, (line, number), target);
             }
         }
@@ -167,6 +168,23 @@ impl Json {
     }
 }
 
+/// Python writes a missing number as `NaN`, which JSON lacks. It becomes an empty text of the same length.
+fn without_nan(mut text: Vec<u8>) -> Vec<u8> {
+    let (mut at, mut is_quoted) = (if memchr::memmem::find(&text, b"NaN").is_some() { 0 } else { text.len() }, false);
+    while at < text.len() {
+        match text[at] {
+            b'"' => is_quoted = !is_quoted,
+            b'\\' => at += 1,
+            b'N' if !is_quoted && text[at..].starts_with(b"NaN") => {
+                text[at..at + 3].copy_from_slice(b" \"\"");
+            }
+            _ => {}
+        }
+        at += 1;
+    }
+    text
+}
+
 fn without_place(error: &serde_json::Error) -> String {
     error.to_string().split(" at line ").next().unwrap_or_default().into()
 }
@@ -182,7 +200,7 @@ fn lines_of(text: &[u8]) -> impl Iterator<Item = (Range<usize>, u64)> {
 
 impl Documents {
     fn read(source: &Source, options: &ReadOptions) -> Result<Self> {
-        let bytes = Chunks::whole(source, options.encoding()?)?;
+        let bytes = without_nan(Chunks::whole(source, options.encoding()?)?);
         let text = simdutf8::basic::from_utf8(&bytes).map_err(Error::unreadable)?.trim_end_matches(is_padding);
         let invalid = |error: serde_json::Error| {
             Problem::new(format!("this is not valid JSON: {}", without_place(&error))).line(error.line() as u64)

@@ -6,6 +6,7 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, Error as _, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
+use crate::table::MAX_COLUMNS;
 use crate::{Problem, ReadOptions, Result, Source, name_key, quoted_list};
 
 const MAX_DEPTH: usize = 32;
@@ -85,7 +86,7 @@ fn survey(object: &[u8], path: &str, depth: usize, found: &mut BTreeMap<String, 
     let _ = leaves(object, "", depth, &mut fields);
     for (name, value) in fields {
         let names = found.entry(path.into()).or_default();
-        if !names.contains(&name_key(&name)) {
+        if names.len() < MAX_COLUMNS && !names.contains(&name_key(&name)) {
             names.push(name_key(&name));
         }
         for inner in objects_in(value).into_iter().flatten().take(20) {
@@ -94,10 +95,14 @@ fn survey(object: &[u8], path: &str, depth: usize, found: &mut BTreeMap<String, 
     }
 }
 
+fn is_numbered(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, last)| last.parse::<u64>().is_ok())
+}
+
 impl Shape {
     /// `stem` is given when the file is one of several.
     pub fn find(
-        first: &[&[u8]],
+        first: &[Vec<u8>],
         options: &ReadOptions,
         source: &Source,
         stem: Option<&str>,
@@ -105,6 +110,11 @@ impl Shape {
     ) -> Result<Self> {
         let mut found = BTreeMap::new();
         first.iter().for_each(|document| survey(document, "", 0, &mut found));
+        if is_alone && found.get("").is_some_and(|names| names.len() > 3 && names.iter().all(|name| is_numbered(name)))
+        {
+            let problem = Problem::new("it holds an object for each column, where critlab needs one for each row");
+            return Err(problem.remedy("In pandas, write it with to_json(orient=\"records\").").into());
+        }
         let has = |path: &str, name: &str| {
             let local = name.strip_prefix(&format!("{}.", name_key(path))).unwrap_or(name);
             found.get(path).is_some_and(|names| names.iter().any(|known| known == local))
@@ -122,7 +132,12 @@ impl Shape {
             (None, _) if outermost.len() == 1 => Some(outermost[0].to_string()),
             _ => {
                 let problem = Problem::new(format!("the rows could be in any of the arrays {}", quoted_list(&arrays)));
-                return Err(problem.remedy(format!("Name the right one, as in --turns {}", arrays[0])).into());
+                return Err(problem
+                    .remedy(format!(
+                        "Name the right one, as in --turns {}. If each is a session, write them as a list of objects.",
+                        arrays[0]
+                    ))
+                    .into());
             }
         };
         let is_named = |name: &&String| found.keys().any(|path| has(path, name));
@@ -176,7 +191,7 @@ impl Shape {
                 Some(rest) => below = Some((value, rest.strip_prefix('.'))),
                 None => {
                     let is_offers = self.local_name(&self.offered).eq_ignore_ascii_case(&name);
-                    let text = cell_text(value, if is_offers { &[" | ", " & "] } else { &[" & "] })?;
+                    let text = cell_text(value, crate::cells::separators(is_offers))?;
                     // A turn's own `id` must not hide its session's.
                     let hides = name == "id" && path.is_none() && cells[..inherited].iter().any(|cell| cell.0 == "id");
                     cells.push((

@@ -1,79 +1,23 @@
-//! The streaming pass over a log that has cycle numbers. It keeps no rows: it only marks sessions, and
-//! leaves any that is not plainly sound to [`clean`](super::clean).
+//! One thread's part in the fold: a batch's columns are read, cut into runs, and marked on their sessions.
 
-use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use critlab_tables::time::{BAD_TIME, Clock};
-use critlab_tables::{Batch, Memo, Place, Result, Texts, Want, Watch};
+use critlab_tables::{Batch, Memo, Place, Result, Texts};
 
-use rayon::prelude::*;
-
-use super::action::{UnknownWords, Vocabulary};
-use super::marks::Marks;
-use super::store::{Key, SHARDS, Shard};
-use super::survey::Decisions;
-use super::usage::{Labelled, Usage, UsageCounter};
-use super::{ALL, Action, Fate, Log, Role, Step, Survey, read_cycle, too_long};
+use super::key;
+use super::parcels::{Parcels, Run, check_length};
 use crate::MAX_CYCLES;
+use crate::ingest::action::{UnknownWords, Vocabulary};
+use crate::ingest::marks::Marks;
+use crate::ingest::store::{SHARDS, Shard};
+use crate::ingest::survey::Decisions;
+use crate::ingest::usage::{Labelled, UsageCounter};
+use crate::ingest::{Action, Fate, Log, Role, Step, read_cycle, same_id};
 
-/// Repeated and ignored rows may take a session past the limit on cycles, but not this far.
-const MOST_ROWS: u32 = 10 * MAX_CYCLES as u32;
 const NO_CYCLE: u16 = u16::MAX;
-const ROLES_READ: [Role; 7] =
-    [Role::Session, Role::User, Role::Cycle, Role::Time, Role::Action, Role::Critique, Role::Offered];
-
-pub(super) struct Folded {
-    pub shards: Vec<Shard>,
-    /// The texts of the attributes.
-    pub values: Texts,
-    pub survey: Survey,
-    pub unknown: UnknownWords,
-    /// By the rows' own strategies, which is right if every row has one and every session is kept.
-    pub usage: Option<BTreeMap<String, Usage>>,
-    pub ignored_rows: u64,
-    pub unreadable_times: u64,
-}
-
 /// Where sessions are interleaved, a thread gathers this many by itself before it goes to the shared shards.
 const NEARBY_SESSIONS: usize = 1 << 13;
-
-/// Rows in a row that share their session and attributes, or one session that a thread has gathered.
-#[derive(Clone, Copy)]
-struct Run {
-    start: u32,
-    end: u32,
-    hash: u32,
-}
-
-/// Runs sorted by shard.
-struct Parcels(Vec<Vec<Run>>);
-
-impl Parcels {
-    /// Hands each shard its runs. One that another thread holds is left for a second round.
-    #[inline(always)]
-    fn deliver(&mut self, shards: &[Mutex<Shard>], mut add: impl FnMut(&mut Shard, Run) -> usize) -> Result<()> {
-        for waits in [false, true] {
-            for (runs, lock) in self.0.iter_mut().zip(shards).filter(|(runs, _)| !runs.is_empty()) {
-                let Some(mut shard) = (if waits { lock.lock().ok() } else { lock.try_lock().ok() }) else { continue };
-                shard.index.warm(runs.iter().map(|run| run.hash));
-                for run in runs.drain(..) {
-                    let session = add(&mut shard, run);
-                    check_length(&shard, session)?;
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
-#[inline(always)]
-fn check_length(shard: &Shard, session: usize) -> Result<()> {
-    match shard.marks[session].rows > MOST_ROWS && !shard.names.id(session).is_empty() {
-        true => Err(too_long(shard.names.id(session)).into()),
-        false => Ok(()),
-    }
-}
 
 /// A column of a batch as values.
 #[derive(Default)]
@@ -90,10 +34,10 @@ impl<T: Copy + Default> Mapped<T> {
 }
 
 /// One thread's reader of batches.
-struct Worker<'a> {
+pub(super) struct Worker<'a> {
     log: &'a Log,
     vocabulary: &'a Vocabulary,
-    clock: Clock,
+    pub clock: Clock,
     steps: Mapped<Step>,
     cycles: Mapped<u16>,
     times: Mapped<i64>,
@@ -104,21 +48,16 @@ struct Worker<'a> {
     parcels: Parcels,
     nearby: Shard,
     strategy: Option<usize>,
-    usage: UsageCounter<'a>,
-    usage_holds: bool,
-    actions: u16,
-    unknown: UnknownWords,
-    ignored_rows: u64,
-    unreadable_times: u64,
-}
-
-#[inline(always)]
-pub(super) fn key<'a>(batch: &Batch<'a>, row: usize) -> Key<'a> {
-    Key { user: batch.columns[Role::User as usize].cell(row), id: batch.columns[Role::Session as usize].cell(row) }
+    pub usage: UsageCounter<'a>,
+    pub usage_holds: bool,
+    pub actions: u16,
+    pub unknown: UnknownWords,
+    pub ignored_rows: u64,
+    pub unreadable_times: u64,
 }
 
 impl<'a> Worker<'a> {
-    fn new(log: &'a Log, vocabulary: &'a Vocabulary, decisions: &Decisions) -> Self {
+    pub fn new(log: &'a Log, vocabulary: &'a Vocabulary, decisions: &Decisions) -> Self {
         let (steps, cycles, times, labels, changes, starts, unknown) = Default::default();
         Self {
             log,
@@ -157,7 +96,7 @@ impl<'a> Worker<'a> {
             (Action::Compound, _) => compound,
             // The session's target may stand in another of its rows.
             (Action::Empty, Some([])) => Step { action: Action::Unknown, is_focus: false },
-            (Action::Empty, Some(target)) if target == batch.columns[Role::Item as usize].cell(row) => {
+            (Action::Empty, Some(target)) if same_id(target, batch.columns[Role::Item as usize].cell(row)) => {
                 Step { action: Action::Accept, is_focus: false }
             }
             (action, _) => Step { action, is_focus: false },
@@ -200,6 +139,15 @@ impl<'a> Worker<'a> {
         let cycles = self.steps.values[rows.clone()].iter().zip(&self.labels.values[rows.clone()]).zip(groups);
         for ((step, label), group) in cycles.clone() {
             self.usage.count(group, label.0, step.action.is_feedback().into());
+        }
+        if let Some(slot) = self.log.layout.slot(Role::Target.name()) {
+            for ((_, group), row) in
+                cycles.clone().zip(rows.clone()).filter(|(((step, _), _), _)| step.action == Action::Accept)
+            {
+                let [item, target] =
+                    [Role::Item as usize, Role::COUNT + slot].map(|column| batch.columns[column].cell(row));
+                self.usage.of(group).count_accept(item, target);
+            }
         }
         if self.log.layout.has(Role::Offered) {
             for (((step, label), group), row) in
@@ -257,7 +205,7 @@ impl<'a> Worker<'a> {
         }
     }
 
-    fn fold(&mut self, batch: &Batch, shards: &[Mutex<Shard>], values: &Mutex<Texts>) -> Result<()> {
+    pub fn fold(&mut self, batch: &Batch, shards: &[Mutex<Shard>], values: &Mutex<Texts>) -> Result<()> {
         self.read_columns(batch);
         for (slot, attribute) in self.attributes.iter_mut().enumerate() {
             let mut held = None;
@@ -292,8 +240,24 @@ impl<'a> Worker<'a> {
         if nearby.marks.len() >= NEARBY_SESSIONS { self.share_nearby(shards) } else { Ok(()) }
     }
 
+    /// Counts usage for the sessions that are kept, by the groups that they are in.
+    pub fn recount(&mut self, batch: &Batch, shards: &[Shard]) {
+        self.read_steps(batch);
+        self.find_runs(batch);
+        for run in 1..self.starts.len() {
+            let rows = self.starts[run - 1] as usize..self.starts[run] as usize;
+            let (shard, hash) = key(batch, rows.start).place();
+            let shard = &shards[shard];
+            if let Some(session) =
+                shard.find(key(batch, rows.start), hash).filter(|&session| shard.marks[session].fate == Fate::Kept)
+            {
+                self.count_usage(batch, rows, std::iter::repeat(shard.groups[session] as usize));
+            }
+        }
+    }
+
     #[inline(never)]
-    fn share_nearby(&mut self, shards: &[Mutex<Shard>]) -> Result<()> {
+    pub fn share_nearby(&mut self, shards: &[Mutex<Shard>]) -> Result<()> {
         let nearby = &self.nearby;
         for row in 0..nearby.marks.len() as u32 {
             let (shard, hash) = nearby.names.key(row as usize).place();
@@ -341,71 +305,4 @@ impl Values<'_> {
         }
         session
     }
-}
-
-fn wants(log: &Log, reads_times: bool) -> Vec<Want> {
-    let needs_items = !log.layout.has(Role::Action);
-    let mut wants = log.layout.wants(|role| ROLES_READ.contains(&role) || (role == Role::Item && needs_items));
-    wants[Role::Time as usize] = log.layout.name(Role::Time).filter(|_| reads_times).map_or(Want::NOTHING, Want::time);
-    wants
-}
-
-pub(super) fn fold(log: &Log, decisions: &Decisions, watch: &Watch) -> Result<Folded> {
-    let vocabulary = Vocabulary::new(&log.options.actions, &decisions.focus);
-    let shards: Vec<Mutex<Shard>> = Shard::all(log.layout.attributes.len()).into_iter().map(Mutex::new).collect();
-    let start = || Worker::new(log, &vocabulary, decisions);
-    let values = Mutex::default();
-    let mut workers =
-        log.tables.scan(&wants(log, true), watch, start, |worker, batch| worker.fold(batch, &shards, &values))?;
-    workers.iter_mut().try_for_each(|worker| worker.share_nearby(&shards))?;
-    let shards: Vec<Shard> = shards.into_iter().map(|shard| shard.into_inner().unwrap()).collect();
-    let ((survey, unknown), values) = (Default::default(), values.into_inner().unwrap());
-    let mut folded =
-        Folded { shards, values, survey, unknown, usage: Some(BTreeMap::new()), ignored_rows: 0, unreadable_times: 0 };
-    for worker in workers {
-        folded.survey =
-            folded.survey.merge(Survey { first_cycles: [0; 2], dates: worker.clock.evidence, actions: worker.actions });
-        folded.unknown.merge(&worker.unknown);
-        folded.ignored_rows += worker.ignored_rows;
-        folded.unreadable_times += worker.unreadable_times;
-        folded.usage = folded.usage.filter(|_| worker.usage_holds);
-        let names = folded.values.iter().map(|name| if name.is_empty() { ALL } else { name });
-        if let Some(all) = &mut folded.usage {
-            worker.usage.finish(names, all);
-        }
-    }
-    let add = |sum: [u64; 2], more: [u64; 2]| [sum[0] + more[0], sum[1] + more[1]];
-    let of_shard = |shard: &Shard| shard.marks.iter().map(Marks::first_cycles).fold([0; 2], add);
-    folded.survey.first_cycles = folded.shards.par_iter().map(of_shard).reduce(|| [0; 2], add);
-    Ok(folded)
-}
-
-/// Counts usage again, for the sessions that are kept and by the groups that they are in.
-pub(super) fn recount(
-    log: &Log,
-    shards: &[Shard],
-    values: &Texts,
-    decisions: &Decisions,
-    watch: &Watch,
-) -> Result<BTreeMap<String, Usage>> {
-    let vocabulary = Vocabulary::new(&log.options.actions, &decisions.focus);
-    let start = || Worker::new(log, &vocabulary, decisions);
-    let workers = log.tables.scan(&wants(log, false), watch, start, |worker, batch| {
-        worker.read_steps(batch);
-        worker.find_runs(batch);
-        for run in 1..worker.starts.len() {
-            let rows = worker.starts[run - 1] as usize..worker.starts[run] as usize;
-            let (shard, hash) = key(batch, rows.start).place();
-            let shard = &shards[shard];
-            if let Some(session) =
-                shard.find(key(batch, rows.start), hash).filter(|&session| shard.marks[session].fate == Fate::Kept)
-            {
-                worker.count_usage(batch, rows, std::iter::repeat(shard.groups[session] as usize));
-            }
-        }
-        Ok(())
-    })?;
-    let mut usage = BTreeMap::new();
-    workers.into_iter().for_each(|worker| worker.usage.finish(values.iter(), &mut usage));
-    Ok(usage)
 }

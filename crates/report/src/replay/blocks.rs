@@ -1,14 +1,13 @@
-//! The report and the terminal summary of `replay`: calibration first, then outcomes, then steps.
+//! The tables and charts of a replay.
 
 use critlab_analysis::interval_name;
 use critlab_analysis::replay::{Calibration, Outcome, Replay, StepRow};
-use critlab_analysis::words::{Style, count, counted};
+use critlab_analysis::words::{Style, count};
 
 use crate::analysis::differences::relative_cell;
 use crate::chart::{Axis, Dot, Forest, ForestRow, Plot};
-use crate::provenance::accounting_rows;
 use crate::table::{CYCLES, SHARE};
-use crate::{Block, Cell, Chart, Document, Provenance, Summary, Table, methods};
+use crate::{Block, Cell, Chart, Table};
 
 fn simulated(block: Block) -> Block {
     match block {
@@ -21,7 +20,7 @@ fn simulated(block: Block) -> Block {
     }
 }
 
-fn calibration_table(replay: &Replay, caption: &str) -> Table {
+pub(super) fn calibration_table(replay: &Replay, caption: &str) -> Table {
     let row = |own: &Calibration| {
         [
             Cell::text(&own.logged),
@@ -47,11 +46,11 @@ fn calibration_table(replay: &Replay, caption: &str) -> Table {
     Table::new("calibration", caption, &columns).with(replay.calibration.iter().map(row))
 }
 
-fn change(own: &Outcome, style: Style) -> Cell {
+pub(super) fn change(own: &Outcome, style: Style) -> Cell {
     own.difference.as_ref().map_or(Cell::estimate(None, None, style), |difference| relative_cell(difference, style))
 }
 
-fn verdict(own: &Outcome) -> Cell {
+pub(super) fn verdict(own: &Outcome) -> Cell {
     Cell::text(match &own.difference {
         _ if !own.calibrated => "uncalibrated",
         Some(difference) => difference.verdict.words(difference.effect.difference, true),
@@ -64,7 +63,7 @@ fn step_shares(row: &StepRow) -> [Option<f64>; 4] {
     [row.same_item, row.same_offers, row.choice_offered, row.goal_rank]
 }
 
-fn step_cells(row: &StepRow) -> impl Iterator<Item = Cell> + use<> {
+pub(super) fn step_cells(row: &StepRow) -> impl Iterator<Item = Cell> + use<> {
     step_shares(row)
         .into_iter()
         .zip([SHARE, SHARE, SHARE, Style::Decimals(3)])
@@ -84,7 +83,7 @@ fn under_headings(rows: impl Iterator<Item = (String, ForestRow)>) -> Vec<Forest
     all
 }
 
-fn calibration(replay: &Replay, whiskers: &str) -> [Block; 2] {
+pub(super) fn calibration(replay: &Replay, whiskers: &str) -> [Block; 2] {
     let row = |own: &Calibration| {
         let dot = own.simulated_length.map(|length| Dot {
             value: length.mean,
@@ -111,7 +110,7 @@ fn calibration(replay: &Replay, whiskers: &str) -> [Block; 2] {
     .map(simulated)
 }
 
-fn outcomes(replay: &Replay, whiskers: &str) -> [Block; 2] {
+pub(super) fn outcomes(replay: &Replay, whiskers: &str) -> [Block; 2] {
     let row = |own: &Outcome| {
         let change = own
             .difference
@@ -151,7 +150,7 @@ fn outcomes(replay: &Replay, whiskers: &str) -> [Block; 2] {
         .map(simulated)
 }
 
-fn steps(replay: &Replay) -> [Block; 2] {
+pub(super) fn steps(replay: &Replay) -> [Block; 2] {
     let row = |own: &StepRow| {
         let dots = step_shares(own).map(|share| Dot::new(share, None)).into();
         (
@@ -182,7 +181,7 @@ fn steps(replay: &Replay) -> [Block; 2] {
     ]
 }
 
-fn fitted_users(replay: &Replay) -> Table {
+pub(super) fn fitted_users(replay: &Replay) -> Table {
     let rows = replay.fitted_users.iter().map(|(name, user)| {
         let at = |rates: &[f64], cycle: usize| rates.get(cycle - 1).or(rates.last()).copied();
         let favourite =
@@ -217,7 +216,7 @@ fn fitted_users(replay: &Replay) -> Table {
         .trimmed()
 }
 
-fn untidy(replay: &Replay) -> Table {
+pub(super) fn untidy(replay: &Replay) -> Table {
     let own = &replay.untidy;
     let kinds = [
         ("Cycles that repeat an item", own.repeated_item),
@@ -229,79 +228,4 @@ fn untidy(replay: &Replay) -> Table {
     ];
     Table::new("untidy", "Where the log departs from the engine's rules.", &["Kind", "Count"])
         .with(kinds.map(|(kind, found)| [Cell::text(kind), Cell::count(found)]))
-}
-
-fn is_simulated_log(replay: &Replay) -> bool {
-    replay.warnings.iter().any(|warning| warning.code == "simulated")
-}
-
-pub fn document(replay: &Replay, provenance: &Provenance) -> Document {
-    let outcomes_note =
-        if replay.outcomes.is_empty() { "" } else { ". Outcomes are simulated, by users fitted to the log" };
-    let mut document = Document {
-        title: "Replay of a critiquing trial".into(),
-        subtitle: format!(
-            "{} under other strategies{outcomes_note}",
-            counted(replay.accounting.kept, "logged session")
-        ),
-        is_simulated: is_simulated_log(replay),
-        findings: replay.findings.iter().map(|finding| finding.sentence.clone()).collect(),
-        warnings: replay.warnings.clone(),
-        sections: Vec::new(),
-    };
-    let whiskers = format!("Intervals: {}, with users as the unit.", interval_name(replay.confidence));
-    document
-        .section("Calibration", calibration(replay, &whiskers).into_iter().chain([Block::Table(fitted_users(replay))]));
-    document.section("Simulated outcomes", outcomes(replay, &whiskers));
-    document.section("Steps", steps(replay).into_iter().chain([Block::Table(untidy(replay))]));
-    document.account(accounting_rows(&replay.accounting), &replay.skipped);
-    document.close(methods::of_replay(replay), provenance);
-    document
-}
-
-pub fn summary(replay: &Replay) -> Summary {
-    let mut summary = Summary::default();
-    summary.heading(format!(
-        "Replay of {}",
-        counted(replay.accounting.kept, if is_simulated_log(replay) { "simulated session" } else { "session" })
-    ));
-    let mut calibration = calibration_table(replay, "Calibration: the fitted user against the log");
-    calibration.columns.iter_mut().for_each(|title| *title = title.to_lowercase());
-    summary.table(calibration, 12);
-    let mut pairs: Vec<(&str, &str)> =
-        replay.outcomes.iter().map(|own| (own.logged.as_str(), own.strategy.as_str())).collect();
-    pairs = if pairs.is_empty() {
-        replay.steps.iter().map(|own| (own.logged.as_str(), own.strategy.as_str())).collect()
-    } else {
-        pairs
-    };
-    for own in pairs.chunk_by(|a, b| a.0 == b.0).take(12) {
-        let row = |&(logged, strategy): &(&str, &str)| {
-            let outcome = replay.outcomes.iter().find(|own| own.logged == logged && own.strategy == strategy);
-            let step = replay.steps.iter().find(|own| own.logged == logged && own.strategy == strategy);
-            let outcome = [
-                Cell::number(outcome.and_then(|own| Some(own.length?.mean)), CYCLES),
-                outcome.map_or(Cell::number(None, SHARE), |own| change(own, Style::Percent(0))),
-                Cell::number(outcome.and_then(|own| own.completion), SHARE),
-                outcome.map_or(Cell::text(""), verdict),
-            ];
-            let steps = step.map_or(vec![Cell::number(None, SHARE); 4], |own| step_cells(own).collect());
-            [Cell::text(strategy)].into_iter().chain(outcome).chain(steps)
-        };
-        let columns = [
-            "strategy",
-            "simulated length",
-            "paired difference",
-            "completion",
-            "verdict",
-            "same item",
-            "same offers",
-            "choice offered",
-            "goal rank",
-        ];
-        summary
-            .table(Table::new("", format!("Sessions logged as {}", own[0].0), &columns).with(own.iter().map(row)), 40);
-    }
-    summary.warnings(replay.warnings.iter().filter(|warning| warning.code != "simulated"));
-    summary
 }
