@@ -27,7 +27,8 @@ pub fn sessions_frame(trial: &Trial, population: Population, group: &str, keep_i
     let rows = trial.groups.iter().flat_map(|group| group.sessions().map(move |session| (group, session)));
     let mut rows: Vec<(&Group, &Session)> = rows.collect();
     let user = |(group, session): &(&Group, &Session)| group.users[session.member as usize];
-    rows.par_sort_unstable_by_key(|row| (user(row), row.1.ordinal, trial.id(row.1)));
+    let place = |row: &(&Group, &Session)| (user(row), row.1.ordinal);
+    rows.par_sort_unstable_by(|a, b| place(a).cmp(&place(b)).then_with(|| trial.id(a.1).cmp(trial.id(b.1))));
     let (mut frame, sessions) = (Frame::default(), || rows.iter().map(|row| row.1));
     let shown = |text, row: &(&Group, &Session)| {
         masked(text, if keep_ids { "" } else { trial.user(row.1) }, || format!("user{}", user(row) + 1))

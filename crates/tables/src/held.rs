@@ -99,12 +99,12 @@ impl Tables {
         problem.file(self.each()[place.table as usize].name()).line(place.line.into())
     }
 
-    /// Holds a table that must have no row of the wrong shape.
+    /// Holds a table that must have no row of the wrong shape. A row of types and a total may exceed `most_rows`.
     pub fn hold_whole(&self, wants: &[Want], watch: &Watch, most_rows: usize) -> Result<Held> {
         self.hold(wants, watch, |batch| {
             if let Some((row, flaw)) = batch.flaws.first() {
                 return Err(flaw.clone().line(batch.line(*row)).into());
-            } else if self.each()[batch.table].reading().rows > most_rows as u64 {
+            } else if self.each()[batch.table].reading().rows.saturating_sub(2) > most_rows as u64 {
                 return Err(Problem::new(format!("it is past the limit of {most_rows} rows")).into());
             }
             Ok(None)

@@ -101,7 +101,7 @@ fn read(source: &Source, options: &CatalogueOptions, watch: &Watch) -> Result<(C
     // A first column with no name is a data frame's index: row numbers, or else the ids.
     let has_index = tables.each()[0].columns().first().is_some_and(String::is_empty);
     let wants: Vec<Want> = names.iter().chain(has_index.then_some(&"")).map(|name| Want::text(name)).collect();
-    let held = tables.hold_whole(&wants, watch, MAX_CASES + 2)?;
+    let held = tables.hold_whole(&wants, watch, MAX_CASES)?;
     let mut notes = Vec::new();
     let rows = case_rows(&held, names.len(), &mut notes);
     if rows.len() < 2 || names.is_empty() {
