@@ -1,16 +1,21 @@
 """Runs a command several times, and keeps its median time and its peak memory."""
 
-import os
 import re
 import statistics
 import subprocess
 import sys
-import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
 BASELINES = Path(__file__).with_name("baselines")
+# A process starts with its parent's peak memory, so each command is started by a small one.
+LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("", time.perf_counter() - start, usage.ru_maxrss, file=sys.stderr)
+sys.exit(status != 0)
+"""
 
 
 @dataclass(frozen=True)
@@ -25,16 +30,11 @@ class Run:
 
 
 def once(*command: object) -> Run:
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as messages:
-        start = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=messages)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        output.seek(0)
-        messages.seek(0)
-        if status:
-            sys.exit(f"{command} failed:\n{messages.read()}")
-        return Run(seconds, usage.ru_maxrss / 1024, output.read())
+    done = subprocess.run([sys.executable, "-Sc", LAUNCHER, *map(str, command)], capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"{command} failed:\n{done.stderr}")
+    seconds, kilobytes = map(float, done.stderr.split()[-2:])
+    return Run(seconds, kilobytes / 1024, done.stdout)
 
 
 def in_turns(commands: list[list[object]], rounds: int) -> list[Run]:

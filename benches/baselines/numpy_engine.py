@@ -181,6 +181,7 @@ def replay_steps(cat: Catalogue, strategy: str, cycles: list[tuple[int, Critique
         scores = session.scores(critique)
         yield is_offered, best(scores) == following, 1 + int((scores > scores[goal]).sum())
         session.show(following)
+    session.offers(session.patterns())  # The last cycle has offers to compare too.
 
 
 def main(path: str, strategy: str, sessions: str) -> None:

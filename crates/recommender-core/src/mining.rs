@@ -24,8 +24,8 @@ pub(crate) fn possible_candidates(features: usize, max_size: usize) -> f64 {
 pub(crate) struct Miner {
     /// Those of one size are in the order of their unit critiques.
     pub candidates: Vec<Offer>,
-    /// For each depth: the cases of the critique being extended, and the units that can extend it.
-    levels: Vec<(Cases, Vec<Unit>)>,
+    /// For each depth: the cases of the critique being extended, and the units that can extend it, with their matches.
+    levels: Vec<(Cases, Vec<(Unit, u32)>)>,
 }
 
 impl Miner {
@@ -36,30 +36,31 @@ impl Miner {
         let (cases, frequent) = &mut self.levels[0];
         cases.copy_from(&state.remaining);
         frequent.clear();
-        frequent.extend(state.catalogue.units().filter(|&unit| state.support(unit) >= floor));
+        frequent.extend(state.catalogue.units().map(|unit| (unit, state.support(unit))).filter(|own| own.1 >= floor));
         extend(state, floor, Critique::default(), &mut self.levels, &mut self.candidates);
     }
 }
 
 vectorised! {
     /// Adds every frequent critique made of `prefix` and two or more of the first level's units.
-    fn extend(state: &State, floor: u32, prefix: Critique, levels: &mut [(Cases, Vec<Unit>)], found: &mut Vec<Offer>) {
+    fn extend(state: &State, floor: u32, prefix: Critique, levels: &mut [(Cases, Vec<(Unit, u32)>)], found: &mut Vec<Offer>) {
         let [(prefix_cases, units), deeper @ ..] = levels else { return };
-        for (position, &unit) in units.iter().enumerate().take(units.len().saturating_sub(1)) {
+        for (position, &(unit, _)) in units.iter().enumerate().take(units.len().saturating_sub(1)) {
             let (cases, frequent) = &mut deeper[0];
             for ((block, &a), &b) in cases.0.iter_mut().zip(&prefix_cases.0).zip(&state.pattern(unit).0) {
                 *block = a & b;
                 keep_blocks_whole();
             }
-            let stem = prefix.and(unit);
-            frequent.clear();
-            for &last in &units[position + 1..] {
+            let (stem, later, mut kept) = (prefix.and(unit), &units[position + 1..], 0);
+            frequent.resize(later.len(), Default::default());
+            // Each is written, and kept or not: a branch on its count could not be predicted.
+            for &(last, _) in later {
                 let matches = ones(cases.0.iter().zip(&state.pattern(last).0).map(|(&a, &b)| a & b));
-                if matches >= floor {
-                    frequent.push(last);
-                    found.push(Offer { critique: stem.and(last), matches });
-                }
+                frequent[kept] = (last, matches);
+                kept += usize::from(matches >= floor);
             }
+            frequent.truncate(kept);
+            found.extend(frequent.iter().map(|&(last, matches)| Offer { critique: stem.and(last), matches }));
             if frequent.len() > 1 && deeper.len() > 1 {
                 extend(state, floor, stem, deeper, found);
             }
