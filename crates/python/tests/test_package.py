@@ -84,6 +84,7 @@ def test_errors_are_exceptions_with_the_commands_messages(log, command, tmp_path
 
 
 def test_other_threads_run_and_ctrl_c_stops_a_job(cameras):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts with it ignored.
     # The timer can only fire while the job has released the interpreter's lock.
     threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):

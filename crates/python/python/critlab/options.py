@@ -95,8 +95,8 @@ class PowerOptions(LogOptions, total=False):
     sessions: Literal["accepted", "all"]
 
 
-def _each(inputs: object) -> list[object]:
-    each = [] if inputs is None else list(inputs) if isinstance(inputs, list | tuple) else [inputs]
+def _each(inputs: Any) -> list[object]:
+    each: list[Any] = [] if inputs is None else list(inputs) if isinstance(inputs, list | tuple) else [inputs]
     # A Polars frame copies itself into one chunk before it streams; as a struct it streams as it is.
     return [own.to_struct() if hasattr(type(own), "to_struct") else own for own in each]
 
