@@ -12,7 +12,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 pub const INTERRUPTED: u8 = 130;
 /// A job shorter than this shows no progress.
 const QUIET_FOR: Duration = Duration::from_millis(400);
-const WIDTH: usize = 110;
 
 static WATCH: LazyLock<Watch> = LazyLock::new(Watch::default);
 /// Set while a job must be left to stop by itself.
@@ -33,8 +32,8 @@ pub fn say(message: &str) {
 }
 
 pub fn print_summary(summary: &Summary) -> Result<ExitCode> {
-    let width =
-        terminal_size::terminal_size_of(io::stdout()).map_or(WIDTH, |(width, _)| usize::from(width.0).clamp(60, 130));
+    let width = terminal_size::terminal_size_of(io::stdout())
+        .map_or(Summary::WIDTH, |(width, _)| usize::from(width.0).clamp(60, 130));
     print(&summary.render(width, io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none()))
 }
 

@@ -3,12 +3,10 @@
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use critlab_study::Document;
+use critlab_study::{Document, Summary};
 use pyo3::prelude::*;
 
 use crate::run::{exception, watched};
-
-const WIDTH: usize = 110;
 
 #[pyclass(frozen, module = "critlab._critlab")]
 pub struct Answer(pub critlab_study::Answer);
@@ -20,7 +18,7 @@ impl Answer {
     }
 
     fn summary(&self) -> String {
-        self.0.summary.render(WIDTH, false)
+        self.0.summary.render(Summary::WIDTH, false)
     }
 }
 
@@ -49,7 +47,7 @@ impl Results {
     }
 
     fn summary(&self) -> String {
-        self.results.summary().render(WIDTH, false)
+        self.results.summary().render(Summary::WIDTH, false)
     }
 
     fn html(&self, py: Python) -> PyResult<String> {

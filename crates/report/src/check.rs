@@ -1,9 +1,9 @@
 //! The terminal summary of `check`.
 
 use critlab_analysis::check::Check;
-use critlab_analysis::words::{Style, count, counted, list};
+use critlab_analysis::words::{Style, counted, list};
 
-use crate::provenance::accounting_rows;
+use crate::provenance::accounting_line;
 use crate::{Cell, Summary, Table};
 
 pub fn summary(check: &Check) -> Summary {
@@ -34,10 +34,7 @@ pub fn summary(check: &Check) -> Summary {
             .inspect(|names| summary.item("  Passed over: ", names));
     }
     if let Some(accounting) = &check.accounting {
-        let steps = accounting_rows(accounting).into_iter().map(|(step, sessions)| {
-            format!("{} {}", count(sessions), step.trim_start_matches("Left out: ").to_lowercase())
-        });
-        summary.item("  Sessions: ", steps.collect::<Vec<_>>().join(", "));
+        summary.item("  Sessions: ", accounting_line(accounting));
     }
     if let Some(catalogue) = &check.catalogue {
         let (reading, sizes) =

@@ -1,6 +1,7 @@
 //! The end of a report: where the sessions went, and what it was made from.
 
 use critlab_analysis::ingest::{Accounting, Intake};
+use critlab_analysis::words::count;
 use critlab_analysis::{Skipped, Warning};
 
 use crate::{Block, Cell, Document, Table};
@@ -13,10 +14,14 @@ pub struct Provenance {
     pub settings: Vec<(String, String)>,
 }
 
+/// A report travels, and a folder's name can say whose machine it was made on.
+pub fn without_folders(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
 impl Provenance {
     pub fn add_input(&mut self, path: &str, format: &str, rows: u64) {
-        // A report travels, and a folder's name can say whose machine it was made on.
-        self.inputs.push((path.rsplit(['/', '\\']).next().unwrap_or(path).into(), format.into(), rows));
+        self.inputs.push((without_folders(path).into(), format.into(), rows));
     }
 
     /// Where a log has a file for each participant, the names would tell who took part.
@@ -44,11 +49,18 @@ pub(crate) fn accounting_rows(accounting: &Accounting) -> Vec<(&'static str, u64
         .collect()
 }
 
+pub(crate) fn accounting_line(accounting: &Accounting) -> String {
+    let steps = accounting_rows(accounting).into_iter().map(|(step, sessions)| {
+        format!("{} {}", count(sessions), step.trim_start_matches("Left out: ").to_lowercase())
+    });
+    steps.collect::<Vec<_>>().join(", ")
+}
+
 impl Document {
     pub(crate) fn account(&mut self, steps: Vec<(&str, u64)>, skipped: &[Skipped]) {
         let steps = steps.into_iter().map(|(step, sessions)| [Cell::text(step), Cell::count(sessions)]);
         let skipped = skipped.iter().map(|own| {
-            let file = own.problem.file.as_deref().and_then(|path| path.rsplit(['/', '\\']).next()).unwrap_or_default();
+            let file = own.problem.file.as_deref().map_or("", without_folders);
             let session = own.session.clone().unwrap_or_default();
             [
                 Cell::text(&own.strategy),

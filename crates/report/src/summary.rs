@@ -18,6 +18,9 @@ enum Part {
 pub struct Summary(Vec<Part>);
 
 impl Summary {
+    /// The width to render at where no terminal gives one.
+    pub const WIDTH: usize = 110;
+
     pub(crate) fn heading(&mut self, text: impl Into<String>) {
         self.gap();
         self.0.push(Part::Heading(text.into()));

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use critlab_analysis::ingest::{CleanLog, Log, LogOptions, Role};
 use critlab_analysis::replay::Resolved;
 use critlab_recommender_core::{Catalogue, History};
-use critlab_report::Provenance;
+use critlab_report::{Provenance, without_folders};
 use critlab_tables::catalogue::{CatalogueOptions, CatalogueReading, read_catalogue};
 use critlab_tables::{ReadOptions, Source, Watch, expand_folders};
 use serde::Deserialize;
@@ -193,11 +193,9 @@ impl Study {
         let mut provenance = Provenance { inputs: Vec::new(), settings };
         if let Some(CatalogueReading { reading, .. }) = catalogue {
             provenance.add_input(&reading.file, &format!("catalogue; {}", reading.format), reading.rows);
-            self.history.iter().for_each(|source| {
-                provenance
-                    .settings
-                    .push(("history".into(), source.name.rsplit(['/', '\\']).next().unwrap_or_default().into()))
-            });
+            self.history
+                .iter()
+                .for_each(|source| provenance.settings.push(("history".into(), without_folders(&source.name).into())));
         }
         Ok(provenance)
     }

@@ -33,11 +33,11 @@ pub(super) fn critiques(usage: &Usage) -> Vec<CritiqueUse> {
         .into_iter()
         .zip(usage.critiques.values())
         .for_each(|(critique, count)| *merged.entry(critique).or_default() += count);
-    let mut counted: Vec<(&&str, &u64)> = merged.iter().collect();
-    counted.sort_by_key(|&(_, &count)| std::cmp::Reverse(count));
+    let mut counted: Vec<_> = merged.into_iter().collect();
+    counted.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     let listed = counted.into_iter().take(CRITIQUES_LISTED);
     listed
-        .map(|(critique, &count)| CritiqueUse {
+        .map(|(critique, count)| CritiqueUse {
             critique: critique.to_string(),
             count,
             share: count as f64 / total as f64,

@@ -23,6 +23,11 @@ pub struct Resolved<'a> {
     target: Option<usize>,
 }
 
+/// A data frame writes the id 7 as 7.0 once any cell of its column is missing.
+fn find_case(catalogue: &Catalogue, id: &str) -> Option<Case> {
+    catalogue.find(id).or_else(|| catalogue.find(id.strip_suffix(".0")?))
+}
+
 impl<'a> Resolved<'a> {
     pub fn new(log: &'a CleanLog, catalogue: &'a Catalogue, syntax: &Syntax) -> Self {
         let resolve =
@@ -35,8 +40,7 @@ impl<'a> Resolved<'a> {
             .texts(Role::Offered)
             .iter()
             .map(|text| Syntax::offers(text).unwrap_or(vec![text]).into_iter().map(&mut offer).collect());
-        // A data frame writes the id 7 as 7.0 once any item is missing.
-        let find = |id: &str| catalogue.find(id).or_else(|| catalogue.find(id.strip_suffix(".0")?));
+
         let mut spellings = BTreeMap::<&str, Vec<&CleanSession>>::new();
         log.kept().for_each(|session| spellings.entry(log.group(session)).or_default().push(session));
         let usual = usual_spellings(spellings.iter().map(|(&name, sessions)| (name, sessions.len() as u64)));
@@ -50,7 +54,7 @@ impl<'a> Resolved<'a> {
             log,
             catalogue,
             groups,
-            items: log.texts(Role::Item).iter().map(find).collect(),
+            items: log.texts(Role::Item).iter().map(|id| find_case(catalogue, id)).collect(),
             critiques: log.critiques.iter().map(resolve).collect(),
             offers: offers.collect(),
             target: log.layout.slot(Role::Target.name()),
@@ -75,8 +79,7 @@ impl<'a> Resolved<'a> {
             act: self.act(cycle),
             offered: (has_offers && !cycle.is_implied).then(|| self.offers[cycle.offered as usize].as_slice()),
         };
-        let target = self.log.value(session, self.target);
-        let target = self.catalogue.find(target).or_else(|| self.catalogue.find(target.strip_suffix(".0")?));
+        let target = find_case(self.catalogue, self.log.value(session, self.target));
         LoggedSession { cycles: self.log.cycles(session).iter().map(cycle).collect(), target }
     }
 
@@ -133,7 +136,7 @@ impl<'a> Resolved<'a> {
         let mut note = |cycle, cause: String| found.entry(cause).or_insert((cycle, 0)).1 += 1;
         for session in self.log.kept() {
             let (cycles, target) = (self.log.cycles(session), self.log.value(session, self.target));
-            if !target.is_empty() && self.session(session).target.is_none() {
+            if !target.is_empty() && find_case(self.catalogue, target).is_none() {
                 note(&cycles[0], format!("the target `{target}` is not in the catalogue"));
             }
             for cycle in cycles {

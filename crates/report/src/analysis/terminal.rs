@@ -1,7 +1,7 @@
 //! One screen of results.
 
 use critlab_analysis::measures::{GroupResult, Kind};
-use critlab_analysis::words::{Style, count};
+use critlab_analysis::words::Style;
 use critlab_analysis::{Analysis, Comparison, Verdict};
 
 use super::by_cycle::fewest_sessions;
@@ -9,7 +9,7 @@ use super::differences::{by_pair, relative_cell, verdict_cell};
 use super::groups::metric_table;
 use super::use_and_length::effect_cell;
 use super::{View, sweep};
-use crate::provenance::accounting_rows;
+use crate::provenance::accounting_line;
 use crate::summary::sparkline;
 use crate::table::{CYCLES, SHARE};
 use crate::{Cell, Summary, Table};
@@ -104,10 +104,7 @@ pub fn summary(analysis: &Analysis) -> Summary {
     summary.heading(format!("{}{}", if analysis.simulated { "Simulated: " } else { "" }, view.scope()));
     summary.text(format!("Length is in cycles, over {}; use is of {}.", view.population(), view.focus));
     if analysis.accounting.read > analysis.accounting.kept {
-        let steps = accounting_rows(&analysis.accounting).into_iter().map(|(step, sessions)| {
-            format!("{} {}", count(sessions), step.trim_start_matches("Left out: ").to_lowercase())
-        });
-        summary.text(steps.collect::<Vec<_>>().join(", "));
+        summary.text(accounting_line(&analysis.accounting));
     }
     summary.table(overview(view), if view.is_simulation() { 4 * MOST_ROWS } else { MOST_ROWS });
     let main_effects =
