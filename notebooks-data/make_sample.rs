@@ -7,8 +7,8 @@ use std::error::Error;
 use std::fmt::Write;
 use std::path::Path;
 
-use critlab_analysis::ingest::Action;
-use critlab_analysis::{Played, played_frame};
+use critlab_experiments::{Played, played_frame};
+use critlab_logs::Action;
 use critlab_recommender_core::random::{self, Stream};
 use critlab_recommender_core::task::Task;
 use critlab_recommender_core::user::ArtificialUser;

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use critlab_analysis::Trial;
-use critlab_analysis::ingest::{Log, LogOptions};
+use critlab_logs::LogOptions;
 use critlab_recommender_core::random::{self, Stream};
 use critlab_tables::{Source, Watch};
 use rand::RngExt;
@@ -93,6 +93,5 @@ pub fn trial(sessions: &[Session]) -> Trial {
             writeln!(log, "{id},{user},{strategy},{cycle},{action}").unwrap();
         }
     }
-    let log = Log::open(&[Source::bytes("trial", log)], LogOptions::default(), &watch).unwrap();
-    Trial::new(log.gather(None, &watch).unwrap(), false).unwrap()
+    Trial::read(&[Source::bytes("trial", log)], LogOptions::default(), &watch).unwrap()
 }

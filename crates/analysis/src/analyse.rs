@@ -8,12 +8,12 @@ use critlab_tables::time::{DAY, is_time};
 use rayon::prelude::*;
 
 use crate::factorial::{Factor, Factorial, Level, factorial};
-use crate::ingest::{Accounting, BLANK, Role};
 use crate::measures::{self, Context, GroupResult, Kind, Measure, Metric, Population, SameCycle};
 use crate::stats::{Confidence, holm};
 use crate::verdict::SHARE_MARGIN;
 use crate::words::list;
 use crate::{Comparison, FORMAT, Finding, Skipped, Trial, Verdict, Warning, compare, findings, health};
+use critlab_logs::{Accounting, BLANK, Role};
 
 #[derive(Clone, Debug, Default)]
 pub struct AnalysisOptions {

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 
 use crate::measures::{Context, Kind, Measure, Measured};
 use crate::stats::{Confidence, Effect, Jackknife, Relative, Scale, Stratum, holm, stratified_slope};
-use crate::trial::{Coded, Group};
 use crate::{Verdict, sentence};
+use critlab_logs::{Coded, Group};
 
 /// With more groups than this, each is compared with the baseline only.
 const MOST_GROUPS_PAIRED: usize = 8;
@@ -38,12 +38,7 @@ pub struct Comparison {
 
 impl Comparison {
     /// It has no verdict until it has been through [`conclude`].
-    pub(crate) fn new(
-        measure: &Measure,
-        [a, b]: [(&str, &Jackknife); 2],
-        sd: Option<f64>,
-        confidence: Confidence,
-    ) -> Self {
+    pub fn new(measure: &Measure, [a, b]: [(&str, &Jackknife); 2], sd: Option<f64>, confidence: Confidence) -> Self {
         let (difference, mean_a, mean_b) = (b.1.difference(a.1), a.1.estimate.value, b.1.estimate.value);
         let arcsine = |share: f64| 2.0 * share.sqrt().asin();
         Self {
@@ -72,7 +67,7 @@ impl Comparison {
 }
 
 /// Applies Holm's correction within each measure, and gives the verdicts and sentences.
-pub(crate) fn conclude(comparisons: &mut [Comparison], measures: &[Measure], confidence: Confidence) {
+pub fn conclude(comparisons: &mut [Comparison], measures: &[Measure], confidence: Confidence) {
     let completions: Vec<Comparison> =
         comparisons.iter().filter(|own| own.metric == Measure::completion().name).cloned().collect();
     for measure in measures {

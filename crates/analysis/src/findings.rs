@@ -58,7 +58,7 @@ fn overview(analysis: &Analysis, group: &GroupResult) -> Option<Finding> {
 }
 
 /// The clearest few. Unless `always`, only those that found a difference.
-pub(crate) fn clearest<'a>(family: impl Iterator<Item = &'a Comparison>, always: bool) -> Vec<Finding> {
+pub fn clearest<'a>(family: impl Iterator<Item = &'a Comparison>, always: bool) -> Vec<Finding> {
     let mut family: Vec<(usize, &Comparison)> =
         family.filter(|own| always || own.verdict.differs()).enumerate().collect();
     let size = |own: &Comparison| {

@@ -8,8 +8,8 @@ use crate::Warning;
 use crate::measures::Context;
 use crate::stats::distribution::chi_squared_tail;
 use crate::stats::{ENOUGH_USERS, Independence, Jackknife};
-use crate::trial::{Coded, Group, Session};
 use crate::words::{Style, count, counted, list, p_value};
+use critlab_logs::{Coded, Group, Session};
 
 /// Checks are many, so each asks for strong evidence.
 const STRONG: f64 = 0.005;
@@ -38,10 +38,10 @@ fn too_few_users(context: &Context, _: Option<&Coded>) -> Option<Warning> {
 
 /// Accepting any item also ends a session early.
 fn missed_targets(context: &Context, _: Option<&Coded>) -> Option<Warning> {
-    let groups = context.trial.groups.iter().filter(|group| group.usage.accepts[0] > 0);
-    let share = |group: &Group| group.usage.accepts[1] as f64 / group.usage.accepts[0] as f64;
+    let groups = context.trial.groups.iter().filter(|group| group.usage.targets.accepted > 0);
+    let share = |group: &Group| group.usage.targets.missed as f64 / group.usage.targets.accepted as f64;
     let shares = || list(groups.clone().map(|group| format!("{} with {}", PERCENT.write(share(group)), group.name)));
-    groups.clone().any(|group| group.usage.accepts[1] >= 3 && share(group) >= 0.1).then(|| {
+    groups.clone().any(|group| group.usage.targets.missed >= 3 && share(group) >= 0.1).then(|| {
         let message =
             format!("Accepted items were often not the target: {}. Those sessions count as complete.", shares());
         Warning::new("missed-targets", message)

@@ -5,9 +5,9 @@ use critlab_tables::{Problem, Result};
 use crate::measures::{Context, Population};
 use crate::stats::distribution::t_tail;
 use crate::stats::{Confidence, ENOUGH_USERS};
-use crate::trial::Group;
 use crate::words::{Style, counted};
 use crate::{FORMAT, Trial, Warning};
+use critlab_logs::Group;
 
 /// Keeps any power within reach of enough users, however small the pilot.
 const MOST_DOUBT: f64 = 1.5;

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use critlab_analysis::ingest::{Log, LogOptions};
 use critlab_analysis::stats::distribution::{chi_squared_tail, normal_tail, t_quantile, t_tail};
 use critlab_analysis::stats::two_samples::{Counts, mann_whitney, welch};
 use critlab_analysis::stats::{Confidence, Estimate, Independence, Scale, holm};
 use critlab_analysis::{AnalysisOptions, Trial, analyse};
+use critlab_logs::LogOptions;
 use critlab_tables::{Source, Watch};
 use serde_json::Value;
 
@@ -66,8 +66,7 @@ fn holm_independence_and_wilson() {
 #[test]
 fn jackknives_equal_refitting_without_each_user() {
     let ((log, expected), watch) = (reference::<(String, BTreeMap<String, f64>)>("trial"), Watch::default());
-    let log = Log::open(&[Source::bytes("trial", log)], LogOptions::default(), &watch).unwrap();
-    let trial = Trial::new(log.gather(None, &watch).unwrap(), false).unwrap();
+    let trial = Trial::read(&[Source::bytes("trial", log)], LogOptions::default(), &watch).unwrap();
     let results = serde_json::to_value(analyse(&trial, &AnalysisOptions::default()).unwrap()).unwrap();
     for (path, expected) in expected {
         assert_close(results.pointer(&path).and_then(Value::as_f64).unwrap(), expected, path);

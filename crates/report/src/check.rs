@@ -1,7 +1,7 @@
 //! The terminal summary of `check`.
 
-use critlab_analysis::check::Check;
 use critlab_analysis::words::{Style, counted, list};
+use critlab_logs::check::Check;
 
 use crate::provenance::accounting_line;
 use crate::{Cell, Summary, Table};

@@ -29,7 +29,7 @@ pub mod trace;
 
 pub use chart::{Chart, RenderError};
 pub use document::{Block, Document, Section};
-pub use markup::{Values, printable, spreadsheet_safe};
+pub use markup::{Values, printable};
 pub use provenance::{Provenance, without_folders};
 pub use summary::Summary;
 pub use table::{Cell, Table};

@@ -1,9 +1,9 @@
 //! The methods, in enough detail to write a paper's section from.
 
 use critlab_analysis::measures::Population;
-use critlab_analysis::replay::Replay;
 use critlab_analysis::stats::Confidence;
 use critlab_analysis::{Analysis, focus_words};
+use critlab_experiments::replay::Replay;
 
 fn inference(confidence: Confidence) -> [String; 2] {
     let [level, alpha] = [confidence.0 * 100.0, confidence.alpha()].map(|value| (value * 1e6).round() / 1e6);

@@ -1,8 +1,8 @@
 //! The end of a report: where the sessions went, and what it was made from.
 
-use critlab_analysis::ingest::{Accounting, Intake};
 use critlab_analysis::words::count;
 use critlab_analysis::{Skipped, Warning};
+use critlab_logs::{Accounting, Intake};
 
 use crate::{Block, Cell, Document, Table};
 

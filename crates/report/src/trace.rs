@@ -1,6 +1,6 @@
 //! One replayed session in the terminal.
 
-use critlab_analysis::replay::{Trace, Weighed};
+use critlab_experiments::replay::{Trace, Weighed};
 
 use crate::Summary;
 

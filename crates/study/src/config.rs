@@ -4,10 +4,9 @@
 use std::path::Path;
 
 use critlab_tables::Problem;
-use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::settings::Settings;
+use crate::settings::{Settings, setting_names};
 use crate::{Error, Result};
 
 pub(crate) const FILE_NAME: &str = "critlab.toml";
@@ -18,19 +17,15 @@ const ALIASES: [(&str, &str); 4] =
     [("columns", "column"), ("actions", "action"), ("factor", "by"), ("metrics", "metric")];
 /// A table, or a list of `NAME=VALUE`.
 const TABLES: [&str; 3] = ["column", "action", "words"];
-/// A list or one value. Numbers among them are ids.
-const TEXT_LISTS: [&str; 9] =
-    ["where", "only-rows", "exclude-user", "exclude-session", "by", "metric", "strategy", "join", "history"];
-const NUMBER_LISTS: [&str; 4] = ["k", "min-support", "max-size", "alpha"];
 pub(crate) const PATHS: [&str; 3] = ["catalogue", "join", "history"];
 /// Leaving out more sessions must not bring back those that the study leaves out.
 const CUMULATIVE: [&str; 3] = ["where", "exclude-user", "exclude-session"];
 
-fn items(value: Value) -> Vec<Value> {
+pub(crate) fn items(value: Value) -> Vec<Value> {
     if let Value::Array(items) = value { items } else { vec![value] }
 }
 
-fn text(value: Value) -> String {
+pub(crate) fn text(value: Value) -> String {
     if let Value::String(text) = value { text } else { value.to_string() }
 }
 
@@ -51,8 +46,7 @@ fn normal_form(key: &str, value: Value) -> std::result::Result<Value, String> {
             Value::Object(items(value).into_iter().map(text).map(pair).collect::<std::result::Result<_, _>>()?)
         }
         Value::String(names) if key == "strategy" => names.split(',').collect(),
-        value if TEXT_LISTS.contains(&key) => items(value).into_iter().map(text).collect(),
-        value if NUMBER_LISTS.contains(&key) => items(value).into(),
+        value if CUMULATIVE.contains(&key) => items(value).into(),
         Value::Number(name) if key == "baseline" => name.to_string().into(),
         value => value,
     })
@@ -66,9 +60,12 @@ pub(crate) fn normalise(options: Value) -> std::result::Result<Given, String> {
     {
         let key = key.trim_end_matches('_').replace('_', "-");
         let key = ALIASES.iter().find(|alias| alias.0 == key).map_or(key, |alias| alias.1.into());
+        if !setting_names().contains(&key.as_str()) {
+            return Err(format!("`{key}` is not a setting; the settings are {}", setting_names().join(", ")));
+        }
         let value = normal_form(&key, value)?;
         let alone = Value::Object(Given::from_iter([(key.clone(), value.clone())]));
-        Settings::deserialize(&alone).map_err(|error| format!("the setting `{key}` is wrong: {error}"))?;
+        Settings::read(&alone).map_err(|error| format!("the setting `{key}` is wrong: {error}"))?;
         given.insert(key, value);
     }
     Ok(given)

@@ -29,4 +29,5 @@ pub use critlab_tables::{Progress, Source, Watch};
 pub use error::{Error, Result};
 pub use output::finish_writing;
 pub use results::{Answer, Results};
+pub use settings::setting_names;
 pub use study::{Input, Packed, Request, Study};

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use critlab_analysis::export::sessions_frame;
-use critlab_analysis::replay::Replay;
 use critlab_analysis::{Analysis, Trial};
-use critlab_report::{Document, Provenance, Summary, Table, Values, spreadsheet_safe};
+use critlab_experiments::replay::Replay;
+use critlab_logs::export::sessions_frame;
+use critlab_report::{Document, Provenance, Summary, Table, Values};
 use critlab_tables::{Frame, OutputFormat, Watch};
 
 use crate::output::Guard;
@@ -96,10 +96,8 @@ impl Results {
     pub fn save(&self, folder: &Path, watch: &Watch) -> Result<()> {
         watch.begin("Writing the report", 0);
         let tidy = |frame: Frame| {
-            let (csv, parquet) = rayon::join(
-                || encode(&frame.map_text(spreadsheet_safe), OutputFormat::CSV),
-                || encode(&frame, OutputFormat::PARQUET),
-            );
+            let (csv, parquet) =
+                rayon::join(|| encode(&frame, OutputFormat::CSV), || encode(&frame, OutputFormat::PARQUET));
             Result::Ok([("sessions.csv".into(), csv?), ("sessions.parquet".into(), parquet?)])
         };
         let (files, sessions) = rayon::join(|| self.document().files(), || self.sessions().map(tidy).transpose());

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::IntoDeserializer;
 
 use crate::error::require;
-use crate::settings::Settings;
+use crate::settings::StrategyChoice;
 use crate::{Error, Result};
 
 /// What `[strategies.NAME]` holds. For a built-in name, all of it is optional.
@@ -36,7 +36,7 @@ fn named<'a, T: Deserialize<'a>>(name: &'a str) -> Option<T> {
     T::deserialize(IntoDeserializer::<serde::de::value::Error>::into_deserializer(name)).ok()
 }
 
-impl Settings {
+impl StrategyChoice {
     fn dial_values(&self) -> [Vec<f64>; 4] {
         let whole = |values: &[usize]| values.iter().map(|&value| value as f64).collect();
         [self.alpha.clone(), whole(&self.k), self.min_support.clone(), whole(&self.max_size)]

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use critlab_analysis::ingest::{CleanLog, Log, LogOptions, Role};
-use critlab_analysis::replay::Resolved;
+use critlab_experiments::replay::Resolved;
+use critlab_logs::{CleanLog, Gathered, Log, LogOptions, Role, Trial};
 use critlab_recommender_core::{Catalogue, History};
 use critlab_report::{Provenance, without_folders};
-use critlab_tables::catalogue::{CatalogueOptions, CatalogueReading, read_catalogue};
+use critlab_tables::catalogue::{CatalogueReading, read_catalogue};
+use critlab_tables::number::Decimal;
 use critlab_tables::{ReadOptions, Source, Watch, expand_folders};
-use serde::Deserialize;
 use serde_json::Value;
 
 use crate::config::{self, Given};
@@ -96,16 +96,19 @@ impl Study {
         };
         config::merge(&mut given, config::normalise(request.options).map_err(Error::Usage)?);
         let settings =
-            Settings::deserialize(Value::Object(given.clone())).map_err(|error| Error::Usage(error.to_string()))?;
+            Settings::read(&Value::Object(given.clone())).map_err(|error| Error::Usage(error.to_string()))?;
         let or_paths = |inputs: Vec<Input>, paths: &[PathBuf]| {
             if inputs.is_empty() { paths.iter().cloned().map(Input::Path).collect() } else { inputs }
         };
-        let catalogue =
-            request.catalogue.or(settings.catalogue.clone().map(Input::Path)).map(Input::source).transpose()?;
+        let catalogue = request
+            .catalogue
+            .or(settings.catalogue.catalogue.clone().map(Input::Path))
+            .map(Input::source)
+            .transpose()?;
         let joins: Vec<Source> =
-            or_paths(request.joins, &settings.join).into_iter().map(Input::source).collect::<Result<_>>()?;
+            or_paths(request.joins, &settings.reading.join).into_iter().map(Input::source).collect::<Result<_>>()?;
         let besides: Vec<&Path> = catalogue.iter().chain(&joins).filter_map(Source::file).collect();
-        let (history, _) = expand(or_paths(request.history, &settings.history), &besides)?;
+        let (history, _) = expand(or_paths(request.history, &settings.strategies.history), &besides)?;
         let (logs, passed_over) = expand(request.logs, &besides)?;
         Ok(Self { config, settings, logs, passed_over, catalogue, joins, history, given })
     }
@@ -138,7 +141,13 @@ impl Study {
     }
 
     pub(crate) fn log_options(&self) -> Result<LogOptions> {
-        self.settings.log_options(&self.joins)
+        let analysis = &self.settings.analysis;
+        Ok(LogOptions {
+            focus: analysis.focus.clone(),
+            by: analysis.by.clone(),
+            metrics: analysis.columns_to_keep(),
+            ..self.settings.reading.log_options(&self.joins)?
+        })
     }
 
     pub(crate) fn open_log(&self, options: LogOptions, watch: &Watch) -> Result<Log> {
@@ -153,9 +162,30 @@ impl Study {
         Ok(LogOptions { by: Vec::new(), metrics: Vec::new(), focus: None, ..self.log_options()? })
     }
 
+    /// The log's sessions in their groups.
+    pub(crate) fn read_trial(&self, watch: &Watch) -> Result<Trial> {
+        let log = self.open_log(self.log_options()?, watch)?;
+        let decimal = log.implied_decimal();
+        self.trial_of(log.gather(None, watch)?, decimal)
+    }
+
+    pub(crate) fn trial_of(&self, gathered: Gathered, decimal: Option<Decimal>) -> Result<Trial> {
+        let options = self.log_options()?;
+        gathered.intake.judge(options.skip_invalid)?;
+        let keys: Vec<String> = options.by.iter().map(|name| options.attribute_key(name)).collect();
+        let by = |role: Role| keys.iter().any(|key| key == role.name());
+        let mut trial =
+            Trial::new(gathered, [Role::User, Role::Session, Role::Target, Role::Item].into_iter().any(by))?;
+        trial.decimal = decimal;
+        if by(Role::User) && !self.settings.reading.keep_ids {
+            trial.number_users_in_names(keys.iter().map(String::as_str));
+        }
+        Ok(trial)
+    }
+
     pub(crate) fn log_to_replay(&self, watch: &Watch) -> Result<CleanLog> {
         let log = self.open_log(self.plain_log_options()?, watch)?.clean(None, true, watch)?;
-        log.intake.judge(self.settings.skip_invalid)?;
+        log.intake.judge(self.settings.reading.skip_invalid)?;
         Ok(log)
     }
 
@@ -164,12 +194,11 @@ impl Study {
             self.catalogue.as_ref().ok_or(Error::Usage("a catalogue is needed: give --catalogue FILE".into()))?;
         // Where there is a log, the options on how to read a file are meant for it.
         let read = if self.logs.is_empty() {
-            ReadOptions { entree: false, ..self.settings.read_options()? }
+            ReadOptions { entree: false, ..self.settings.reading.read_options()? }
         } else {
             ReadOptions::default()
         };
-        let Settings { id, decimal, features, .. } = self.settings.clone();
-        Ok(read_catalogue(source, &CatalogueOptions { read, id, decimal, features }, watch)?)
+        Ok(read_catalogue(source, &self.settings.catalogue.options(read, self.settings.reading.decimal), watch)?)
     }
 
     pub(crate) fn read_history(&self, catalogue: &Catalogue, watch: &Watch) -> Result<Option<History>> {
@@ -178,15 +207,15 @@ impl Study {
         }
         let options = LogOptions { conditions: Vec::new(), ..self.plain_log_options()? };
         let log = Log::open(&self.history, options, watch)?.clean(None, true, watch)?;
-        log.intake.judge(self.settings.skip_invalid)?;
-        let resolved = Resolved::new(&log, catalogue, &self.settings.syntax());
+        log.intake.judge(self.settings.reading.skip_invalid)?;
+        let resolved = Resolved::new(&log, catalogue, &self.settings.reading.syntax());
         resolved.mismatch().map_or(Ok(()), |problem| Err(problem.file(&self.history[0].name)))?;
         Ok(Some(resolved.history()))
     }
 
     pub(crate) fn provenance(&self, catalogue: Option<&CatalogueReading>) -> Result<Provenance> {
         let options = self.log_options()?;
-        let mut settings = config::described(&self.given, self.settings.keep_ids, |column| {
+        let mut settings = config::described(&self.given, self.settings.reading.keep_ids, |column| {
             options.attribute_key(column) == Role::User.name()
         });
         settings.retain(|(name, _)| catalogue.is_some() || !["features", "strategies"].contains(&name.as_str()));

@@ -4,7 +4,7 @@
 //! - [`Tables::scan`] folds the rows on all threads, a [`Batch`] of text columns at a time, and
 //!   [`Tables::hold`] keeps them in memory.
 //! - [`time`] and [`number`] read cells as people spell them, and [`catalogue`] builds a catalogue.
-//! - [`Frame`] writes tables, through Polars.
+//! - [`TableWriter`] writes tables, a [`Frame`] of rows at a time.
 //!
 //! ```
 //! use critlab_tables::{ReadOptions, Source, Tables, Want, Watch};
@@ -27,7 +27,6 @@ mod delimited;
 mod entree;
 mod error;
 mod folders;
-mod frame;
 mod header;
 mod held;
 mod json;
@@ -43,11 +42,11 @@ pub mod time;
 mod views;
 mod watch;
 mod workbook;
+mod write;
 
 pub use batch::{Batch, Column, Memo};
 pub use error::{Error, Problem, Result, quoted_list};
 pub use folders::{MANIFEST, expand_folders};
-pub use frame::{Frame, OutputFormat};
 pub use held::{Held, Place};
 pub use scan::{Tables, Want};
 pub use source::Source;
@@ -55,6 +54,7 @@ pub use spelling::{is_total, name_key, same_name, usual_spellings};
 pub use table::{ReadOptions, Reading, Table};
 pub use texts::{Texts, same_bytes};
 pub use watch::{Progress, Watch};
+pub use write::{Frame, OutputFormat, TableWriter, spreadsheet_safe, without_guards};
 
 /// The most bytes in one row of text.
 pub const MAX_ROW_BYTES: usize = 1 << 20;

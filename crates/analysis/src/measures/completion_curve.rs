@@ -2,7 +2,7 @@
 
 use super::Context;
 use crate::stats::{Interval, Scale, Spread};
-use crate::trial::Group;
+use critlab_logs::Group;
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct CurvePoint {

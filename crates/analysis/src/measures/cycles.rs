@@ -3,7 +3,7 @@
 use super::Context;
 use crate::Verdict;
 use crate::stats::{ENOUGH_USERS, Interval, Jackknife, Scale, Spread, Stratum, stratified_slope};
-use crate::trial::{Group, Session};
+use critlab_logs::{Group, Session};
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct CycleUse {

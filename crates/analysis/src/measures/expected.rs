@@ -6,7 +6,7 @@
 use super::shapes::{Fraction, Shapes};
 use super::split::Divide;
 use super::{Bucket, Context, CycleUse, Split, Ties};
-use crate::ingest::Action;
+use critlab_logs::Action;
 
 /// Chances below this change no result, and dropping them keeps long sessions cheap.
 const NEGLIGIBLE: f64 = 1e-40;

@@ -1,8 +1,8 @@
 //! A value for each session, whose means are compared between groups.
 
 use crate::stats::{Confidence, Jackknife, Mean, Scale};
-use crate::trial::{Group, Session};
 use crate::words::Style;
+use critlab_logs::{Group, Session};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -26,7 +26,7 @@ pub struct Measure {
 }
 
 impl Measure {
-    pub(crate) fn length() -> Self {
+    pub fn length() -> Self {
         Self { name: "length".into(), kind: Kind::Length, label: "session length".into() }
     }
 
@@ -34,7 +34,7 @@ impl Measure {
         Self { name: "frequency".into(), kind: Kind::Frequency, label: format!("use of {}", crate::focus_words(focus)) }
     }
 
-    pub(crate) fn completion() -> Self {
+    pub fn completion() -> Self {
         Self { name: "completion".into(), kind: Kind::Completion, label: "completion".into() }
     }
 

@@ -4,9 +4,9 @@ use critlab_tables::number::{self, Decimal, Numbers};
 use critlab_tables::{Problem, Result, quoted_list};
 
 use super::{Kind, Measure, Measured};
-use crate::ingest::yes_or_no;
 use crate::stats::Scale;
-use crate::trial::{Coded, Group, Trial};
+use critlab_logs::yes_or_no;
+use critlab_logs::{Coded, Group, Trial};
 
 /// Whole numbers that span no more than this are a rating.
 const WIDEST_RATING: f64 = 10.0;

@@ -10,6 +10,7 @@ mod split;
 mod usage;
 
 pub use completion_curve::CurvePoint;
+pub use critlab_logs::Population;
 pub use cycles::{CycleUse, SameCycle, SameCycles};
 pub(crate) use measure::Measured;
 pub use measure::{Kind, Measure};
@@ -17,19 +18,11 @@ pub(crate) use metric::Metric;
 pub use split::{Band, Bucket, Split, Ties};
 pub use usage::{CritiqueUse, OfferUse};
 
-use crate::ingest::Action;
 use crate::stats::{Confidence, Interval, Jackknife, Mean, Scale};
-use crate::trial::{Group, Session, Trial};
 use crate::{SimulatedGroup, Warning};
+use critlab_logs::Action;
+use critlab_logs::{Group, Session, Trial};
 use shapes::Shapes;
-
-/// The sessions whose lengths count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Population {
-    Accepted,
-    All,
-}
 
 /// What every measure needs to know of the trial as a whole.
 #[derive(Clone, Copy)]
@@ -42,8 +35,7 @@ pub(crate) struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(trial: &'a Trial, asked: Option<Population>, confidence: Confidence) -> Self {
-        // Where every accepted session was filtered out, the others are still not complete.
-        let has_accepts = trial.intake.survey.has(Action::Accept) || trial.sessions().any(Session::is_accepted);
+        let has_accepts = trial.has_accepts();
         let population = if has_accepts { asked.unwrap_or(Population::Accepted) } else { Population::All };
         Self { trial, population, has_accepts, confidence }
     }
@@ -134,7 +126,7 @@ fn estimates(context: &Context, group: &Group, metrics: &[Metric]) -> Vec<Option
         Measured::new(group, Scale::Within(0.0, 1.0), frequency),
         Measured::new(group, Scale::Share, |session| (f64::from(session.is_accepted()), context.has_accepts)),
         Measured::new(group, Scale::Positive, |session| {
-            (session.duration as f64 / 1e3, context.length(session).1 & (session.duration >= 0))
+            (session.seconds().unwrap_or(0.0), context.length(session).1 & session.seconds().is_some())
         }),
     ];
     own.into_iter().chain(metrics.iter().map(|metric| metric.measure(group))).collect()
@@ -142,8 +134,8 @@ fn estimates(context: &Context, group: &Group, metrics: &[Metric]) -> Vec<Option
 
 fn time(context: &Context, group: &Group, per_session: &Measured) -> Option<Time> {
     let sums = group.sums(|session| {
-        let counts = f64::from(context.length(session).1 & (session.duration >= 0));
-        [counts * session.duration as f64 / 1e3, counts * f64::from(session.length - 1)]
+        let counts = f64::from(context.length(session).1 & session.seconds().is_some());
+        [counts * session.seconds().unwrap_or(0.0), counts * f64::from(session.timed_cycles())]
     });
     let per_cycle = Jackknife::ratio(&group.users, &sums)?.estimate.mean(Scale::Positive, context.confidence);
     Some(Time { sessions: per_session.size(), per_session: per_session.mean(context.confidence), per_cycle })

@@ -5,9 +5,9 @@ use std::cmp::Ordering;
 use foldhash::HashMap;
 
 use super::Context;
-use crate::ingest::Action;
 use crate::stats::two_samples::Counts;
-use crate::trial::Group;
+use critlab_logs::Action;
+use critlab_logs::Group;
 
 /// An application frequency, or a threshold for one. Fractions compare exactly.
 #[derive(Clone, Copy, Debug)]

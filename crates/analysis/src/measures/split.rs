@@ -2,10 +2,10 @@
 
 use super::Context;
 use super::shapes::{Fraction, Shape, Shapes};
-use crate::ingest::Action;
 use crate::stats::two_samples::{MannWhitney, Welch, mann_whitney, welch};
 use crate::stats::{Interval, Scale, Spread};
-use crate::trial::Group;
+use critlab_logs::Action;
+use critlab_logs::Group;
 
 /// The half that sessions at the median go to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use critlab_tables::usual_spellings;
 
-use crate::ingest::Usage;
+use critlab_logs::{OfferCount, Usage};
 
 const CRITIQUES_LISTED: usize = 10;
 
@@ -48,6 +48,11 @@ pub(super) fn critiques(usage: &Usage) -> Vec<CritiqueUse> {
 pub(super) fn offers(usage: &Usage) -> Vec<OfferUse> {
     let places = usage.places.iter().zip(1..);
     places
-        .map(|(&[shown, taken], position)| OfferUse { position, shown, taken, share: taken as f64 / shown as f64 })
+        .map(|(&OfferCount { shown, taken }, position)| OfferUse {
+            position,
+            shown,
+            taken,
+            share: taken as f64 / shown as f64,
+        })
         .collect()
 }

@@ -1,20 +1,6 @@
-use std::borrow::Cow;
+use critlab_tables::spreadsheet_safe;
 
 use crate::{Table, Values};
-
-/// Puts an apostrophe before text that a spreadsheet would run as a formula.
-pub fn spreadsheet_safe(text: &str) -> Cow<'_, str> {
-    let is_formula =
-        text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) || text.starts_with(['\t', '\r']);
-    // Where a spreadsheet splits at semicolons or tabs, what follows one starts a cell.
-    let is_split =
-        text.split([';', '\t', '\n', '\r']).skip(1).any(|rest| rest.trim_start().starts_with(['=', '+', '-', '@']));
-    match (is_formula && !text.parse::<f64>().is_ok_and(f64::is_finite), is_split) {
-        (false, false) => text.into(),
-        (_, false) => format!("'{text}").into(),
-        (_, true) => text.split_inclusive([';', '\t', '\n', '\r']).map(spreadsheet_safe).collect::<String>().into(),
-    }
-}
 
 impl Table {
     pub fn csv(&self) -> String {

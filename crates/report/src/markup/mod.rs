@@ -8,7 +8,6 @@ mod terminal;
 
 use std::borrow::Cow;
 
-pub use csv::spreadsheet_safe;
 pub use data::Values;
 
 /// Spells out the characters that could steer a terminal, reorder a line or break XML.

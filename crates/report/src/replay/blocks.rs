@@ -1,8 +1,8 @@
 //! The tables and charts of a replay.
 
 use critlab_analysis::interval_name;
-use critlab_analysis::replay::{Calibration, Outcome, Replay, StepRow};
 use critlab_analysis::words::{Style, count};
+use critlab_experiments::replay::{Calibration, Outcome, Replay, StepRow};
 
 use crate::analysis::differences::relative_cell;
 use crate::chart::{Axis, Dot, Forest, ForestRow, Plot};

@@ -4,8 +4,8 @@ mod blocks;
 mod terminal;
 
 use critlab_analysis::interval_name;
-use critlab_analysis::replay::Replay;
 use critlab_analysis::words::counted;
+use critlab_experiments::replay::Replay;
 
 pub use terminal::summary;
 

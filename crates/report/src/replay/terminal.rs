@@ -1,7 +1,7 @@
 //! A replay in the terminal.
 
-use critlab_analysis::replay::Replay;
 use critlab_analysis::words::{Style, counted};
+use critlab_experiments::replay::Replay;
 
 use super::blocks::{calibration_table, change, step_cells, verdict};
 use super::is_simulated_log;

@@ -1,18 +1,14 @@
-use critlab_analysis::ingest::{Gathered, Role};
 use critlab_analysis::{AnalysisOptions, Trial, analyse};
 use critlab_report::Provenance;
 use critlab_tables::Watch;
-use critlab_tables::number::Decimal;
 
 use crate::results::Content;
 use crate::{Result, Results, Study};
 
 impl Study {
     pub fn analyse(&self, watch: &Watch) -> Result<Results> {
-        let options = self.analysis_options()?;
-        let log = self.open_log(self.log_options()?, watch)?;
-        let decimal = options.decimal.or(log.implied_decimal());
-        self.analyse_gathered(log.gather(None, watch)?, decimal, watch)
+        self.analysis_options()?;
+        self.analyse_trial(self.read_trial(watch)?, watch)
     }
 
     pub(super) fn analysis_options(&self) -> Result<AnalysisOptions> {
@@ -25,35 +21,22 @@ impl Study {
             keyed
         };
         Ok(AnalysisOptions {
-            population: settings.population(),
-            confidence: settings.confidence()?,
-            baseline: settings.baseline.clone(),
-            metrics: keyed(&settings.metric),
-            by: keyed(&settings.by),
-            factors: settings.factors()?,
-            decimal: settings.decimal,
-            keep_ids: settings.keep_ids,
+            population: settings.analysis.population(),
+            confidence: settings.analysis.confidence()?,
+            baseline: settings.analysis.baseline.clone(),
+            metrics: keyed(&settings.analysis.metric),
+            by: keyed(&settings.analysis.by),
+            factors: settings.analysis.factors()?,
+            decimal: settings.reading.decimal,
+            keep_ids: settings.reading.keep_ids,
         })
     }
 
-    pub(super) fn analyse_gathered(
-        &self,
-        gathered: Gathered,
-        decimal: Option<Decimal>,
-        watch: &Watch,
-    ) -> Result<Results> {
-        gathered.intake.judge(self.settings.skip_invalid)?;
-        let (options, mut provenance) =
-            (AnalysisOptions { decimal, ..self.analysis_options()? }, self.provenance(None)?);
-        provenance.add_log(&gathered.intake, options.keep_ids);
-        let by = |role: Role| options.by.iter().position(|(_, key)| key == role.name());
-        let mut trial = Trial::new(
-            gathered,
-            [Role::User, Role::Session, Role::Target, Role::Item].into_iter().any(|role| by(role).is_some()),
-        )?;
-        if by(Role::User).is_some() && !options.keep_ids {
-            trial.number_users_in_names(options.by.iter().map(|(_, key)| key.as_str()));
-        }
+    pub(super) fn analyse_trial(&self, trial: Trial, watch: &Watch) -> Result<Results> {
+        let options = self.analysis_options()?;
+        let options = AnalysisOptions { decimal: options.decimal.or(trial.decimal), ..options };
+        let mut provenance = self.provenance(None)?;
+        provenance.add_log(&trial.intake, options.keep_ids);
         self.results(trial, &options, provenance, watch)
     }
 

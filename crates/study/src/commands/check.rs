@@ -1,7 +1,7 @@
-use critlab_analysis::check::{CatalogueCheck, Check};
-use critlab_analysis::ingest::Intake;
-use critlab_analysis::replay::Resolved;
 use critlab_analysis::{FORMAT, Trial};
+use critlab_experiments::replay::Resolved;
+use critlab_logs::Intake;
+use critlab_logs::check::{CatalogueCheck, Check};
 use critlab_recommender_core::Catalogue;
 use critlab_tables::Watch;
 
@@ -38,7 +38,7 @@ impl Study {
             && let Some((found, reading)) = noted(self.read_catalogue(watch), &mut check)?
         {
             check.catalogue = Some(CatalogueCheck::new(&found, reading));
-            noted(recommenders(&found, self.settings.chosen_strategies(true)?, None).map(drop), &mut check)?;
+            noted(recommenders(&found, self.settings.strategies.chosen_strategies(true)?, None).map(drop), &mut check)?;
             catalogue = Some(found);
         }
         if !self.logs.is_empty() {
@@ -60,7 +60,7 @@ impl Study {
         };
         let log = log.clean(None, true, watch)?;
         describe(&log.intake, check)?;
-        let resolved = Resolved::new(&log, catalogue, &self.settings.syntax());
+        let resolved = Resolved::new(&log, catalogue, &self.settings.reading.syntax());
         check.problems.extend(resolved.mismatch().map_or_else(|| resolved.problems(), |problem| vec![problem]));
         Ok(())
     }

@@ -1,8 +1,8 @@
 use std::path::Path;
 
-use critlab_analysis::export::log_frame;
-use critlab_analysis::ingest::Intake;
 use critlab_analysis::words::counted;
+use critlab_logs::Intake;
+use critlab_logs::export::log_frame;
 use critlab_tables::Watch;
 
 use crate::{Result, Study};
@@ -14,8 +14,8 @@ impl Study {
         let log = self.open_log(self.plain_log_options()?, watch)?.clean(None, false, watch)?;
         // Training sessions alone are still a log to write.
         let judge = if log.sessions.is_empty() { Intake::judge } else { Intake::judge_faults };
-        judge(&log.intake, self.settings.skip_invalid)?;
-        self.guard().write_table(&log_frame(&log, &self.settings.syntax()), out, watch)?;
+        judge(&log.intake, self.settings.reading.skip_invalid)?;
+        self.guard().write_table(&log_frame(&log, &self.settings.reading.syntax()), out, watch)?;
         let cycles: usize = log.sessions.iter().map(|session| log.cycles(session).len()).sum();
         let warnings = log
             .intake

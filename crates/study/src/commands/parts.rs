@@ -4,8 +4,8 @@
 //! so far, and one machine [merges](Study::merge) their answers. Whatever holds for the whole log is thus
 //! decided once. Answers are bytes, and the same rows always give the same ones, so a part can be retried.
 
-use critlab_analysis::ingest::{Gathered, Intake, Survey};
-use critlab_analysis::replay::{FittedUsers, Fitting, Tallies};
+use critlab_experiments::replay::{FittedUsers, Fitting, Tallies};
+use critlab_logs::{Gathered, Intake, Survey};
 use critlab_tables::number::Decimal;
 use critlab_tables::{Problem, Watch};
 use serde::de::DeserializeOwned;
@@ -87,9 +87,7 @@ impl Study {
             }
             (_, Job::Analyse, _) => {
                 let gathered = Gathered::from_parts(answers.map(decode))?.ok_or_else(no_rows)?;
-                Ok(Stage::Done(
-                    self.analyse_gathered(gathered, self.settings.decimal.or(Some(Decimal::Point)), watch)?.into(),
-                ))
+                Ok(Stage::Done(self.analyse_trial(self.trial_of(gathered, Some(Decimal::Point))?, watch)?.into()))
             }
             (_, Job::Replay, None) => {
                 let (mut fitting, mut intake, mut mismatch): (Fitting, Intake, Option<Problem>) = decode(first)?;
@@ -99,7 +97,7 @@ impl Study {
                     intake.merge(account);
                     mismatch = mismatch.and(own);
                 }
-                intake.judge(self.settings.skip_invalid)?;
+                intake.judge(self.settings.reading.skip_invalid)?;
                 mismatch.map_or(Ok(Stage::Next(encode(&Known { users: Some(fitting.fit()), ..known }))), |problem| {
                     Err(problem.into())
                 })

@@ -1,4 +1,3 @@
-use critlab_analysis::Trial;
 use critlab_analysis::power::{PowerOptions, power};
 use critlab_tables::Watch;
 
@@ -10,11 +9,11 @@ impl Study {
     pub fn power(&self, watch: &Watch) -> Result<Answer> {
         let settings = &self.settings;
         let options = PowerOptions {
-            effect: settings.effect.as_ref().map_or(0.15, Share::fraction),
-            power: settings.power.as_ref().map_or(0.8, Share::fraction),
-            confidence: settings.confidence()?,
-            population: settings.population(),
-            sessions_per_user: settings.sessions_per_user,
+            effect: settings.analysis.effect.as_ref().map_or(0.15, Share::fraction),
+            power: settings.analysis.power.as_ref().map_or(0.8, Share::fraction),
+            confidence: settings.analysis.confidence()?,
+            population: settings.analysis.population(),
+            sessions_per_user: settings.analysis.sessions_per_user,
         };
         require((0.001..1.0).contains(&options.effect.abs()), "effect", "from 0.1% to below 100%, such as 15%")?;
         require((0.1..=0.999).contains(&options.power), "power", "from 10% to 99.9%")?;
@@ -23,9 +22,7 @@ impl Study {
             "sessions-per-user",
             "at least 1",
         )?;
-        let gathered = self.open_log(self.log_options()?, watch)?.gather(None, watch)?;
-        gathered.intake.judge(settings.skip_invalid)?;
-        let power = power(&Trial::new(gathered, false)?, options)?;
+        let power = power(&self.read_trial(watch)?, options)?;
         Ok(Answer::new(&power, critlab_report::power::summary(&power)))
     }
 }

@@ -1,6 +1,6 @@
-use critlab_analysis::ingest::CleanLog;
-use critlab_analysis::played_frame;
-use critlab_analysis::replay::{Mode, Replayer, Resolved, Tallies};
+use critlab_experiments::played_frame;
+use critlab_experiments::replay::{Mode, Replayer, Resolved, Tallies};
+use critlab_logs::CleanLog;
 use critlab_recommender_core::{Catalogue, Ranking};
 use critlab_tables::Watch;
 use critlab_tables::catalogue::CatalogueReading;
@@ -16,7 +16,7 @@ impl Study {
     /// With `keeps_log`, the results can save the simulated sessions.
     pub fn replay(&self, keeps_log: bool, watch: &Watch) -> Result<Results> {
         require(
-            !keeps_log || self.settings.mode != Some(Mode::Steps),
+            !keeps_log || self.settings.experiments.mode != Some(Mode::Steps),
             "mode",
             "outcomes with --log, since steps simulate no sessions",
         )?;
@@ -39,9 +39,9 @@ impl Study {
         self.with_replayer(&log, &catalogue, false, watch, |replayer| {
             replayer.log.mismatch().map_or(Ok(()), Err)?;
             let session = replayer.log.find(session)?;
-            let other = if log.group(session) == "incremental" { "informed" } else { "incremental" };
+            let other = if replayer.log.strategy(session) == "incremental" { "informed" } else { "incremental" };
             let tried = replayer.tried.iter().filter(|own| {
-                !self.settings.strategy.is_empty() || own.strategy().name.split(' ').next() == Some(other)
+                !self.settings.strategies.strategy.is_empty() || own.strategy().name.split(' ').next() == Some(other)
             });
             let traces: Vec<_> = tried.map(|recommender| replayer.log.trace(session, recommender)).collect();
             Ok(Answer::new(
@@ -59,13 +59,14 @@ impl Study {
         watch: &Watch,
         job: impl FnOnce(&Replayer) -> Result<T>,
     ) -> Result<T> {
-        let (settings, plays) = (&self.settings, self.settings.plays.unwrap_or(DEFAULT_PLAYS));
-        settings.confidence()?;
+        let (settings, plays) = (&self.settings, self.settings.experiments.plays.unwrap_or(DEFAULT_PLAYS));
+        settings.analysis.confidence()?;
         require((1..=10_000).contains(&plays), "plays", "from 1 to 10,000")?;
         let (resolved, history) =
-            (Resolved::new(log, catalogue, &settings.syntax()), self.read_history(catalogue, watch)?);
-        let tried = recommenders(catalogue, settings.chosen_strategies(history.is_some())?, history.as_ref())?;
-        let known = resolved.groups.keys().filter_map(|name| settings.find_strategy(name));
+            (Resolved::new(log, catalogue, &settings.reading.syntax()), self.read_history(catalogue, watch)?);
+        let tried =
+            recommenders(catalogue, settings.strategies.chosen_strategies(history.is_some())?, history.as_ref())?;
+        let known = resolved.groups.keys().filter_map(|name| settings.strategies.find_strategy(name));
         let logged = recommenders(
             catalogue,
             known.filter(|own| history.is_some() || own.ranking != Ranking::Experience).collect(),
@@ -75,17 +76,17 @@ impl Study {
             log: &resolved,
             tried: &tried,
             logged: &logged,
-            mode: settings.mode,
+            mode: settings.experiments.mode,
             plays,
-            seed: settings.seed,
+            seed: settings.strategies.seed,
             keeps_log,
         })
     }
 
     pub(super) fn replay_results(&self, tallies: &Tallies, catalogue: &CatalogueReading) -> Result<Results> {
         let mut provenance = self.provenance(Some(catalogue))?;
-        provenance.add_log(&tallies.intake, self.settings.keep_ids);
-        let replay = tallies.results(self.settings.confidence()?, self.settings.keep_ids);
+        provenance.add_log(&tallies.intake, self.settings.reading.keep_ids);
+        let replay = tallies.results(self.settings.analysis.confidence()?, self.settings.reading.keep_ids);
         Ok(Results { content: Content::Replay(replay.into()), provenance, guard: self.guard(), log: None })
     }
 }

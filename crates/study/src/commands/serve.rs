@@ -4,7 +4,7 @@ use std::path::Path;
 use critlab_tables::{Source, Watch};
 use critlab_trial_server::{Server, Trial};
 
-use crate::settings::Settings;
+use crate::settings::StrategyChoice;
 use crate::strategies::recommenders;
 use crate::{Result, Study};
 
@@ -22,12 +22,13 @@ impl Study {
     ) -> Result<()> {
         let (catalogue, _) = self.read_catalogue(watch)?;
         let history = self.read_history(&catalogue, watch)?;
-        let strategy = if self.settings.strategy.is_empty() {
+        let strategy = if self.settings.strategies.strategy.is_empty() {
             DEFAULT_STRATEGIES.map(String::from).into()
         } else {
-            self.settings.strategy.clone()
+            self.settings.strategies.strategy.clone()
         };
-        let strategies = Settings { strategy, ..self.settings.clone() }.chosen_strategies(history.is_some())?;
+        let strategies =
+            StrategyChoice { strategy, ..self.settings.strategies.clone() }.chosen_strategies(history.is_some())?;
         recommenders(&catalogue, strategies.clone(), None)?;
         let pictures = self
             .catalogue
@@ -39,7 +40,7 @@ impl Study {
             strategies,
             history,
             design: self.settings.trial.clone(),
-            seed: self.settings.seed,
+            seed: self.settings.strategies.seed,
             pictures,
         };
         let server = Server::bind(trial, database, address)?;

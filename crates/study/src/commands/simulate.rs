@@ -1,4 +1,5 @@
-use critlab_analysis::{AnalysisOptions, MAX_CYCLES, Simulation, Tasks, Trial, played_frame};
+use critlab_analysis::{AnalysisOptions, MAX_CYCLES};
+use critlab_experiments::{Simulation, Tasks, played_frame};
 use critlab_recommender_core::user::ArtificialUser;
 use critlab_tables::Watch;
 
@@ -13,11 +14,11 @@ const MOST_SESSIONS: usize = 50_000_000;
 
 impl Study {
     fn artificial_user(&self) -> Result<ArtificialUser> {
-        let (settings, usual) = (&self.settings, ArtificialUser::new(self.settings.user_kind));
+        let (settings, usual) = (&self.settings, ArtificialUser::new(self.settings.experiments.user_kind));
         let (slip, compound, limit) = (
-            settings.slip.unwrap_or(usual.slip),
-            settings.compound.unwrap_or(1.0),
-            settings.limit.unwrap_or(usual.limit),
+            settings.experiments.slip.unwrap_or(usual.slip),
+            settings.experiments.compound.unwrap_or(1.0),
+            settings.experiments.limit.unwrap_or(usual.limit),
         );
         require((0.0..=1.0).contains(&slip), "slip", "from 0 to 1")?;
         require((0.0..=1.0).contains(&compound), "compound", "from 0 to 1")?;
@@ -31,9 +32,10 @@ impl Study {
         let options = AnalysisOptions { metrics: Vec::new(), by: Vec::new(), ..self.analysis_options()? };
         let (catalogue, reading) = self.read_catalogue(watch)?;
         let history = self.read_history(&catalogue, watch)?;
-        let recommenders = recommenders(&catalogue, settings.chosen_strategies(history.is_some())?, history.as_ref())?;
-        let (tasks, sessions) = match settings.sessions {
-            _ if settings.leave_one_out => (Tasks::LeaveOneOut, 3 * catalogue.size()),
+        let recommenders =
+            recommenders(&catalogue, settings.strategies.chosen_strategies(history.is_some())?, history.as_ref())?;
+        let (tasks, sessions) = match settings.experiments.sessions {
+            _ if settings.experiments.leave_one_out => (Tasks::LeaveOneOut, 3 * catalogue.size()),
             Some(Sessions::Count(count)) => (Tasks::Random(count), count),
             _ => (Tasks::Random(DEFAULT_SESSIONS), DEFAULT_SESSIONS),
         };
@@ -43,7 +45,7 @@ impl Study {
             "at least 1, and within the limit of 50 million over all strategies",
         )?;
         let (focus, seed, confidence) =
-            (settings.focus.as_deref().unwrap_or("compound"), settings.seed, options.confidence);
+            (settings.analysis.focus.as_deref().unwrap_or("compound"), settings.strategies.seed, options.confidence);
         let simulated = Simulation {
             catalogue: &catalogue,
             recommenders: &recommenders,
@@ -55,8 +57,7 @@ impl Study {
             keeps_log,
         }
         .run(watch)?;
-        let mut results =
-            self.results(Trial::new(simulated.gathered, true)?, &options, self.provenance(Some(&reading))?, watch)?;
+        let mut results = self.results(simulated.trial, &options, self.provenance(Some(&reading))?, watch)?;
         if let Content::Analysis { analysis, .. } = &mut results.content {
             // Both are in the order of the strategies' names.
             analysis.strategies.iter_mut().zip(simulated.groups).for_each(|(group, own)| group.simulation = Some(own));

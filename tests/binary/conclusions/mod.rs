@@ -1,0 +1,4 @@
+//! Statistics, verdicts and their error rates.
+
+mod calibration;
+mod verdicts;

@@ -1,0 +1,3 @@
+//! Catalogues and strategies.
+
+mod catalogues;

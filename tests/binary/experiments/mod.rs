@@ -1,0 +1,5 @@
+//! Simulation and replay.
+
+mod public_data;
+pub mod replay;
+mod simulate;

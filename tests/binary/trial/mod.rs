@@ -1,0 +1,4 @@
+//! The web trial.
+
+mod browser;
+mod serve;
