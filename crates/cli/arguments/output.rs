@@ -21,6 +21,18 @@ pub struct Output {
     /// The level of all intervals [default: 0.95]
     #[arg(long, value_name = "LEVEL")]
     confidence: Option<String>,
+    /// The width of charts, and the most that LaTeX tables take; a paper's column is 3.3 [default: 7]
+    #[arg(long, value_name = "INCHES", value_parser = super::finite)]
+    width: Option<f64>,
+    /// What a group is called in charts, tables and sentences
+    #[arg(long, value_name = "GROUP=TEXT")]
+    label: Vec<String>,
+    /// A group's colour in charts, such as #0072b2 or teal
+    #[arg(long, value_name = "GROUP=COLOUR", alias = "color")]
+    colour: Vec<String>,
+    /// The order of the groups, each of which is compared against those before it [default: by name]
+    #[arg(long, value_name = "GROUP,...")]
+    order: Option<String>,
 }
 
 impl Output {
@@ -33,16 +45,22 @@ impl Output {
     ) -> Result<ExitCode> {
         let results = console::watched(|watch| {
             let results = study.saving_log(log.map(PathBuf::as_path), watch, |keeps_log| job(keeps_log, watch))?;
-            self.out.iter().try_for_each(|folder| results.save(folder, watch)).map(|()| results)
+            if let Some(folder) = &self.out {
+                results.save(folder, watch)?;
+            }
+            Ok(results)
         })?;
-        let printed = match self.json {
-            _ if log.is_some_and(|path| path.as_os_str() == "-") => Ok(ExitCode::SUCCESS),
-            true => console::print(&results.json()),
-            false => console::print_summary(&results.summary()),
+        let is_log_printed = log.is_some_and(|path| path.as_os_str() == "-");
+        let printed = if is_log_printed {
+            Ok(ExitCode::SUCCESS)
+        } else if self.json {
+            console::print(&results.json())
+        } else {
+            console::print_summary(&results.summary())
         };
-        self.out
-            .iter()
-            .for_each(|folder| console::say(&format!("The report is in {}", folder.join("report.html").display())));
+        if let Some(folder) = &self.out {
+            console::say(&format!("The report is in {}", folder.join("report.html").display()));
+        }
         // The system frees a large trial faster than its own code can.
         std::mem::forget(results);
         printed

@@ -17,6 +17,7 @@ pub mod analysis;
 mod chart;
 pub mod check;
 mod document;
+mod figures;
 mod html;
 mod markup;
 mod methods;
@@ -29,6 +30,7 @@ pub mod trace;
 
 pub use chart::{Chart, RenderError};
 pub use document::{Block, Document, Section};
+pub use figures::{Colour, Figures, parse_colour};
 pub use markup::{Values, printable};
 pub use provenance::{Provenance, without_folders};
 pub use summary::Summary;

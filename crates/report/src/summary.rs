@@ -21,16 +21,16 @@ impl Summary {
     /// The width to render at where no terminal gives one.
     pub const WIDTH: usize = 110;
 
-    pub(crate) fn heading(&mut self, text: impl Into<String>) {
+    pub fn heading(&mut self, text: impl Into<String>) {
         self.gap();
         self.0.push(Part::Heading(text.into()));
     }
 
-    pub(crate) fn gap(&mut self) {
+    pub fn gap(&mut self) {
         self.0.extend((!self.0.is_empty()).then_some(Part::Gap));
     }
 
-    pub(crate) fn text(&mut self, text: impl Into<String>) {
+    pub fn text(&mut self, text: impl Into<String>) {
         self.0.push(Part::Text("", text.into()));
     }
 
@@ -39,7 +39,7 @@ impl Summary {
     }
 
     /// Adds a table under its caption, cut to `most` rows.
-    pub(crate) fn table(&mut self, mut table: Table, most: usize) {
+    pub fn table(&mut self, mut table: Table, most: usize) {
         if table.rows.is_empty() {
             return;
         }

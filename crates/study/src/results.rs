@@ -111,6 +111,11 @@ impl Results {
 }
 
 impl Study {
+    #[allow(dead_code)]
+    pub(crate) fn results_of(&self, content: Content, provenance: Provenance) -> Results {
+        Results { content, provenance, guard: self.guard(), log: None }
+    }
+
     /// Runs a job that can keep its simulated sessions, and writes them to `path` if there is one.
     pub fn saving_log(
         &self,
