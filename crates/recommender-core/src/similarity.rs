@@ -25,28 +25,34 @@ pub(crate) struct Space {
     loose: Cases,
 }
 
+/// A value's place between the least and the greatest, from 0 to 1. NaN stays NaN.
+fn place(value: f64, least: f64, most: f64) -> f64 {
+    if most == least {
+        value - least
+    } else if (most - least).is_finite() {
+        (value - least) / (most - least)
+    } else {
+        // Halves keep the range finite.
+        (value / 2.0 - least / 2.0) / (most / 2.0 - least / 2.0)
+    }
+}
+
 impl Space {
     pub fn new(features: &[Feature], cases: usize) -> Self {
         let total: f64 = features.iter().map(|feature| feature.weight).sum();
         let weights: Vec<f64> = features.iter().map(|feature| feature.weight / total).collect();
         let step = weights.iter().copied().fold(0.0, f64::max) / 255.0;
         let nominal: Vec<bool> = features.iter().map(|feature| feature.kind() == Kind::Nominal).collect();
-        let scales: Vec<(f64, f64)> = features
-            .iter()
-            .map(|feature| match feature.range() {
-                // Halves keep the range finite.
-                Some((least, most)) if feature.kind() != Kind::Nominal && most > least => {
-                    (least / 2.0, most / 2.0 - least / 2.0)
-                }
-                _ => (0.0, 0.5),
-            })
-            .collect();
+        let ranges: Vec<Option<(f64, f64)>> = features.iter().map(Feature::range).collect();
         let mut points = Vec::with_capacity(cases * features.len());
         let mut sketch = vec![Lanes([0; 64]); cases.div_ceil(64) * features.len()];
         let mut loose = Cases::none(cases);
         for case in 0..cases {
             for (index, feature) in features.iter().enumerate() {
-                let point = (feature.value(case) / 2.0 - scales[index].0) / scales[index].1;
+                let point = match ranges[index] {
+                    Some((least, most)) if !nominal[index] => place(feature.value(case), least, most),
+                    _ => feature.value(case),
+                };
                 let coarse = if nominal[index] { point } else { point * weights[index] / step };
                 if feature.ranks[case] == MISSING || (nominal[index] && point >= 255.0) {
                     loose.insert(case);

@@ -1,3 +1,4 @@
 //! Catalogues and strategies.
 
 mod catalogues;
+mod strategies;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use critlab_recommender_core::{Catalogue, Critique, Kind, Ranking, Recommender, Selector, Unit};
 use proptest::prelude::*;
 
-use crate::catalogues::drawn;
+use crate::catalogues::{awkward, drawn};
 
 /// A feature, an operator and a value.
 type Entry = (usize, &'static str, f64);
@@ -91,7 +91,8 @@ impl Plain<'_> {
             let local = match feature.range() {
                 _ if a.is_nan() || b.is_nan() => 0.0,
                 Some((low, high)) if feature.kind() != Kind::Nominal && high > low => {
-                    1.0 - (a - b).abs() / (high - low)
+                    let shrink = if (high - low).is_finite() { 1.0 } else { 0.25 };
+                    1.0 - (a * shrink - b * shrink).abs() / (high * shrink - low * shrink)
                 }
                 _ => f64::from(a == b),
             };
@@ -126,11 +127,12 @@ impl Plain<'_> {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(200))]
+    #![proptest_config(crate::seeded(500))]
 
     #[test]
     fn mining_offers_and_ranking_follow_the_rules(
         seed: u64,
+        is_awkward in prop::bool::weighted(0.7),
         cases in prop_oneof![3 => 2..80usize, 1 => 500..600usize],
         features in 1..6usize,
         missing in prop::sample::select(vec![0.0, 0.15]),
@@ -141,7 +143,7 @@ proptest! {
         (k, max_size, min_support, alpha) in (1..6usize, 2..5usize, 0.0..0.4f64, 0.0..1.0f64),
         choices in prop::collection::vec(0..1000usize, 6),
     ) {
-        let catalogue = &drawn(seed, cases, features, missing);
+        let catalogue = &if is_awkward { awkward(seed, cases, features) } else { drawn(seed, cases, features, missing) };
         let usual = critlab_recommender_core::Strategy::new("", ranking, selector);
         let strategy = critlab_recommender_core::Strategy { k, max_size, min_support, alpha, ..usual };
         let recommender = Recommender::new(catalogue, strategy).unwrap();
