@@ -66,7 +66,7 @@ fn main() -> ExitCode {
     run(Cli::parse().command).unwrap_or_else(|error| {
         console::say(&format!("error: {error}"));
         ExitCode::from(match error {
-            Error::Input(_) | Error::Output(_) => 1,
+            Error::Input(_) | Error::Output(_) | Error::Recommender(_) => 1,
             Error::Usage(_) => 2,
             Error::Cancelled => console::INTERRUPTED,
         })

@@ -1,5 +1,6 @@
 //! The native module of the Python package: `critlab-study`, with Python's tables, exceptions and Ctrl-C.
 
+mod failure;
 mod input;
 mod results;
 mod run;

@@ -19,6 +19,7 @@ pub fn exception(error: impl Into<Error>) -> PyErr {
         Error::Input(error) => InputError::new_err(error.to_string()),
         Error::Usage(message) => UsageError::new_err(message),
         Error::Output(message) => OutputError::new_err(message),
+        Error::Recommender(failure) => crate::failure::exception(&failure),
         Error::Cancelled => PyKeyboardInterrupt::new_err(()),
     }
 }

@@ -1,18 +1,16 @@
 //! For each remaining case, the probability that it is the one that the user wants.
 
-use crate::Case;
 use crate::cases::{Cases, mask};
-use crate::state::State;
+use crate::{Case, State};
 
-/// How likely a unit critique is from a user whose wanted case breaks it, against one whose case fits.
-const UNIT_SLIP: f32 = 0.05;
-/// The same for an offer, which is read before it is picked.
-const COMPOUND_SLIP: f32 = 0.01;
-/// The chance in each cycle that the user has come to want another case.
-const CHANGE_OF_MIND: f32 = 0.02;
-/// Before any evidence, as if the user had taken and passed over this many fitting offers.
-const PRIOR_TAKEN: f32 = 1.6;
-const PRIOR_PASSED: f32 = 0.4;
+/// How likely the latest critique is, if the wanted case breaks it, fits it, or fits it and also an offer that
+/// the user passed over.
+#[derive(Clone, Copy)]
+pub(crate) struct Likelihoods {
+    pub breaks: f32,
+    pub fits: f32,
+    pub fits_but_passed: f32,
+}
 
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
@@ -24,8 +22,6 @@ pub(crate) struct Belief {
     /// The sum of each 64 weights.
     subtotals: Vec<f32>,
     total: f32,
-    taken: f32,
-    passed: f32,
 }
 
 impl Belief {
@@ -37,7 +33,7 @@ impl Belief {
         let last = self.weights.len() - 1;
         self.weights[last].0[cases - last * 64..].fill(0.0);
         self.subtotals[last] = (cases - last * 64) as f32;
-        (self.total, self.taken, self.passed) = (cases as f32, PRIOR_TAKEN, PRIOR_PASSED);
+        self.total = cases as f32;
     }
 
     fn weight(&self, case: Case) -> f32 {
@@ -54,30 +50,26 @@ impl Belief {
         self.total = sum(&self.subtotals);
     }
 
-    /// Takes in the latest critique. `passed_over` holds the cases that fit an offer which the user skipped.
-    pub fn update(&mut self, state: &State, compound: bool, passed_over: &Cases) {
-        let reluctance = self.passed / (self.taken + self.passed);
-        let slip = if compound { COMPOUND_SLIP } else { UNIT_SLIP };
+    /// Takes in the latest critique, from a user who has come to want another case with the chance
+    /// `change_of_mind`. Returns the probability that the wanted case fits the critique and is in `passed_over`.
+    pub fn update(&mut self, state: &State, likelihoods: Likelihoods, change_of_mind: f32, passed_over: &Cases) -> f32 {
         let step = Step {
-            keep: (1.0 - CHANGE_OF_MIND) / self.total.max(f32::MIN_POSITIVE),
-            spread: CHANGE_OF_MIND / state.left.max(1) as f32,
-            breaks: slip,
-            fits_but_passed: reluctance + slip,
-            fits: 1.0 + slip,
+            keep: (1.0 - change_of_mind) / self.total.max(f32::MIN_POSITIVE),
+            spread: change_of_mind / state.left.max(1) as f32,
+            likelihoods,
         };
         let passed_weight = reweigh(&mut self.weights, &mut self.subtotals, step, state, passed_over);
         self.total = sum(&self.subtotals);
-        match compound {
-            true => self.taken += 1.0,
-            false => self.passed += passed_weight / self.total.max(f32::MIN_POSITIVE),
-        }
+        passed_weight / self.total.max(f32::MIN_POSITIVE)
     }
 
     /// Fills `out` with cases at evenly spaced points of the cumulative probability, so that a case
     /// appears in proportion to its own. Returns how many were filled.
     pub fn sample(&self, out: &mut [Case]) -> usize {
         let spacing = f64::from(self.total) / out.len() as f64;
-        let (mut next, mut reached, mut filled) = (spacing / 2.0, 0.0, 0);
+        let mut next = spacing / 2.0;
+        let mut reached = 0.0;
+        let mut filled = 0;
         for (word, &subtotal) in self.subtotals.iter().enumerate() {
             let end = reached + f64::from(subtotal);
             for (eighth, weights) in self.weights[word].0.as_chunks::<8>().0.iter().enumerate() {
@@ -107,9 +99,16 @@ impl Belief {
         among.iter().reduce(|best, case| if self.weight(case) > self.weight(best) { case } else { best })
     }
 
-    /// How many cases of `among` are likelier than this one, or as likely and earlier.
-    pub fn count_before(&self, among: &Cases, case: Case) -> u32 {
-        count_before(&self.weights, among, case, self.weight(case))
+    /// A case's place, from 1, when `first` leads and the rest of `among` follow by probability.
+    pub fn rank_after(&self, first: Option<Case>, among: &Cases, case: Case) -> u32 {
+        let likelier_than = |case| count_before(&self.weights, among, case, self.weight(case));
+        match first {
+            Some(first) if first != case => {
+                let before = likelier_than(case);
+                1 + before + u32::from(likelier_than(first) > before)
+            }
+            _ => 1,
+        }
     }
 }
 
@@ -124,11 +123,10 @@ fn sum(values: &[f32]) -> f32 {
 
 #[derive(Clone, Copy)]
 struct Step {
+    /// A weight becomes `weight × keep + spread` before the critique is weighed.
     keep: f32,
     spread: f32,
-    breaks: f32,
-    fits_but_passed: f32,
-    fits: f32,
+    likelihoods: Likelihoods,
 }
 
 vectorised! {
@@ -141,9 +139,9 @@ vectorised! {
                 let [remaining, fits, passed] = sets.map(|set| (set >> (32 * half)) as u32);
                 for lane in 0..32 {
                     let has = |set: u32| set & (1 << lane) != 0;
-                    let likelihood = if has(remaining) { step.breaks } else { 0.0 };
-                    let likelihood = if has(fits) { step.fits } else { likelihood };
-                    let likelihood = if has(fits & passed) { step.fits_but_passed } else { likelihood };
+                    let likelihood = if has(remaining) { step.likelihoods.breaks } else { 0.0 };
+                    let likelihood = if has(fits) { step.likelihoods.fits } else { likelihood };
+                    let likelihood = if has(fits & passed) { step.likelihoods.fits_but_passed } else { likelihood };
                     weights[lane] = (weights[lane] * step.keep + step.spread) * likelihood;
                     passed_lanes[lane] += if has(fits & passed) { weights[lane] } else { 0.0 };
                 }
@@ -155,11 +153,12 @@ vectorised! {
 }
 
 vectorised! {
-    fn count_before(weights: &[Weights], among: &Cases, case: Case, own: f32) -> u32 {
+    /// How many cases of `among` weigh more than `bar`, or as much and come before `case`.
+    fn count_before(weights: &[Weights], among: &Cases, case: Case, bar: f32) -> u32 {
         let mut count = 0;
         for (word, weights) in weights.iter().enumerate() {
             let earlier = u64::MAX.checked_shr((word * 64 + 64).saturating_sub(case) as u32).unwrap_or(0);
-            let before = mask(&weights.0, |weight| weight > own) | (mask(&weights.0, |weight| weight == own) & earlier);
+            let before = mask(&weights.0, |weight| weight > bar) | (mask(&weights.0, |weight| weight == bar) & earlier);
             count += (among.word(word) & before).count_ones();
         }
         count

@@ -61,9 +61,12 @@ pub(crate) fn ones(blocks: impl Iterator<Item = Block>) -> u32 {
 #[inline(always)]
 pub(crate) fn bits(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        bit
+        if word == 0 {
+            return None;
+        }
+        let bit = word.trailing_zeros() as usize;
+        word &= word - 1;
+        Some(bit)
     })
 }
 
@@ -88,7 +91,9 @@ impl Cases {
 
     pub fn all(of: usize) -> Self {
         let mut all = Self::none(of);
-        (0..of).for_each(|case| all.insert(case));
+        for case in 0..of {
+            all.insert(case);
+        }
         all
     }
 
@@ -136,6 +141,14 @@ vectorised! {
 vectorised! {
     pub(crate) fn count_shared(a: &Cases, b: &Cases) -> u32 {
         ones(a.0.iter().zip(&b.0).map(|(&a, &b)| a & b))
+    }
+}
+
+vectorised! {
+    /// The number of cases of `set` that are in all the others.
+    pub(crate) fn count_common(set: &Cases, others: &[&Cases]) -> u32 {
+        let common = |(index, &block): (usize, &Block)| others.iter().fold(block, |block, other| block & other.0[index]);
+        ones(set.0.iter().enumerate().map(common))
     }
 }
 

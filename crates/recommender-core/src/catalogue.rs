@@ -2,8 +2,8 @@ use std::collections::HashMap;
 
 use crate::cases::Cases;
 use crate::planes::{self, Planes};
-use crate::similarity::Space;
-use crate::{Constraint, Critique, Error, Feature, Operator, Unit, syntax};
+use crate::space::Space;
+use crate::{Constraint, Critique, Error, Feature, Operator, Unit};
 
 pub const MAX_CASES: usize = 5_000_000;
 pub const MAX_FEATURES: usize = 256;
@@ -21,7 +21,7 @@ pub struct Catalogue {
     pub names: Vec<String>,
     /// Addresses of pictures: one for each case, or none at all.
     pub images: Vec<String>,
-    pub(crate) planes: Vec<Planes>,
+    planes: Vec<Planes>,
     pub(crate) space: Space,
     pub(crate) everything: Cases,
 }
@@ -81,6 +81,12 @@ impl Catalogue {
         &self.features
     }
 
+    /// The position of the feature with this name, or else with this name in another letter case.
+    pub fn find_feature(&self, name: &str) -> Option<usize> {
+        let exactly = self.features.iter().position(|feature| feature.name == name);
+        exactly.or_else(|| self.features.iter().position(|feature| feature.name.to_lowercase() == name.to_lowercase()))
+    }
+
     /// Every unit critique, in order.
     pub fn units(&self) -> impl Iterator<Item = Unit> + use<> {
         (0..self.features.len() as u16 * 2).map(Unit)
@@ -98,7 +104,7 @@ impl Catalogue {
 
     /// The unit critique with a constraint's feature and operator, if the feature has one.
     pub fn unit(&self, feature: usize, operator: Operator) -> Option<Unit> {
-        let side = self.features[feature].operators().iter().position(|&own| own == operator)?;
+        let side = self.features[feature].operators().iter().position(|&known| known == operator)?;
         Some(Unit::new(feature, side))
     }
 
@@ -134,14 +140,26 @@ impl Catalogue {
         self.space.difference(feature, a, b)
     }
 
-    /// A critique as logs hold it: `price< & zoom>`.
-    pub fn critique_text(&self, critique: Critique) -> String {
-        let part = |&unit: &Unit| (self.features[unit.feature()].name.as_str(), self.operator(unit), None);
-        syntax::write(critique.units().iter().map(part))
+    /// Whether a constraint contradicts or implies an older one, judged by values alone.
+    pub(crate) fn supersedes(&self, newer: &Constraint, older: &Constraint) -> bool {
+        newer.feature == older.feature
+            && match newer.operator {
+                Operator::Less => older.value >= newer.value,
+                Operator::More => older.value <= newer.value,
+                Operator::Same => true,
+                Operator::Different => older.value == newer.value,
+            }
     }
 
+    /// All the cases that satisfy a constraint.
     pub(crate) fn matching(&self, constraint: &Constraint, out: &mut Cases) {
         let Constraint { feature, operator, value } = *constraint;
         planes::matching(&self.planes[feature], &self.features[feature].values, operator, value, out);
+    }
+
+    /// The cases of `among` that satisfy each of a feature's two unit critiques of `current`.
+    pub(crate) fn both_sides(&self, feature: usize, current: Case, among: &Cases, sides: &mut [Cases; 2]) {
+        let is_nominal = !self.features[feature].kind().is_ordered();
+        planes::both_sides(&self.planes[feature], self.features[feature].ranks[current], is_nominal, among, sides);
     }
 }

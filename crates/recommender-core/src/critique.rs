@@ -28,7 +28,7 @@ impl fmt::Display for Operator {
 }
 
 /// A critique of one feature, relative to the current case. Units sort in the catalogue's order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Unit(pub(crate) u16);
 
 impl Unit {
@@ -51,7 +51,7 @@ impl Unit {
 }
 
 /// One or more unit critiques, in the catalogue's order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Critique {
     units: [Unit; Self::MAX_PARTS],
     len: u16,
@@ -111,17 +111,4 @@ pub struct Constraint {
     pub operator: Operator,
     /// As [`Feature::value`](crate::Feature::value) gives it.
     pub value: f64,
-}
-
-impl Constraint {
-    /// Whether this contradicts or implies an older constraint, judged by values alone.
-    pub(crate) fn supersedes(&self, older: &Self) -> bool {
-        self.feature == older.feature
-            && match self.operator {
-                Operator::Less => older.value >= self.value,
-                Operator::More => older.value <= self.value,
-                Operator::Same => true,
-                Operator::Different => older.value == self.value,
-            }
-    }
 }

@@ -1,4 +1,25 @@
+use std::sync::Arc;
+
 use crate::{CANDIDATE_BUDGET, MAX_CASES, MAX_FEATURES};
+
+/// Why a policy could not answer.
+pub type Cause = Arc<dyn std::error::Error + Send + Sync>;
+
+/// A cause that is only a sentence.
+pub fn cause(sentence: impl Into<String>) -> Cause {
+    Box::<dyn std::error::Error + Send + Sync>::from(sentence.into()).into()
+}
+
+/// An outside recommender could not answer.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("strategy `{strategy}` failed in session {session}, cycle {cycle}: {cause}")]
+pub struct Failure {
+    pub strategy: String,
+    pub session: String,
+    /// The cycle whose case or offers were wanted, from 1.
+    pub cycle: usize,
+    pub cause: Cause,
+}
 
 /// Why a catalogue or a strategy cannot be used.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

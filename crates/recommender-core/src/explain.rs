@@ -1,9 +1,9 @@
-use crate::{Case, Constraint, Ranking, Session};
+use crate::{Case, Constraint, Session};
 
 /// Why a case scores as it does after the latest critique.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Explanation {
-    /// What the ranking orders by. For `informed`, the probability of being the wanted case.
+    /// What the ranking orders by. For `informed`, the probability of being the wanted case. NaN for an outside ranking.
     pub score: f64,
     /// To the current case: the sum of the features' contributions.
     pub similarity: f64,
@@ -25,23 +25,22 @@ pub struct FeatureScore {
 }
 
 impl Session<'_> {
-    /// Call this between [`critique`](Self::critique) and [`show`](Self::show).
+    /// Call this between [`tell`](Self::tell) and [`show`](Self::show).
     pub fn explain(&self, case: Case) -> Explanation {
-        let (catalogue, model, ranking) = (self.catalogue(), &self.ranker.model, self.strategy().ranking);
+        let catalogue = self.catalogue();
         let feature_score = |(feature, weight): (usize, &f64)| {
             let similarity = 1.0 - catalogue.difference(feature, self.current(), case);
             FeatureScore { similarity, contribution: weight * similarity }
         };
-        Explanation {
-            score: match (ranking, &self.informed) {
-                (Ranking::Informed, Some(informed)) => informed.belief.probability(case),
-                _ => self.ranker.score(&self.state, case),
-            },
+        let mut explanation = Explanation {
+            score: f64::NAN,
             similarity: catalogue.similarity(self.current(), case),
             features: catalogue.space.weights.iter().enumerate().map(feature_score).collect(),
-            compatibility: ranking.uses_model().then(|| model.share(model.satisfied(case))),
-            model: model.entries.iter().map(|entry| (*entry, catalogue.satisfies(case, entry))).collect(),
-            resemblance: self.ranker.resemblance(case),
-        }
+            compatibility: None,
+            model: Vec::new(),
+            resemblance: None,
+        };
+        self.ranking.explain(&self.state, case, &mut explanation);
+        explanation
     }
 }

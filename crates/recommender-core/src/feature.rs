@@ -14,6 +14,13 @@ pub enum Kind {
     Nominal,
 }
 
+impl Kind {
+    /// Whether its unit critiques are `<` and `>`, and not `=` and `!=`.
+    pub fn is_ordered(self) -> bool {
+        matches!(self, Self::Numeric | Self::Ordered)
+    }
+}
+
 /// One column of a catalogue.
 #[derive(Clone, Debug)]
 pub struct Feature {
@@ -96,10 +103,7 @@ impl Feature {
 
     /// The operators of its two unit critiques.
     pub fn operators(&self) -> [Operator; 2] {
-        match self.kind {
-            Kind::Nominal => [Operator::Same, Operator::Different],
-            Kind::Numeric | Kind::Ordered => [Operator::Less, Operator::More],
-        }
+        if self.kind.is_ordered() { [Operator::Less, Operator::More] } else { [Operator::Same, Operator::Different] }
     }
 
     /// The levels of a nominal or ordered feature.
@@ -134,6 +138,11 @@ impl Feature {
             Kind::Ordered => level(),
             Kind::Nominal => level().or(Some(-1.0)),
         }
+    }
+
+    /// A value as a critique writes it.
+    pub(crate) fn text(&self, value: f64) -> String {
+        if self.kind == Kind::Numeric { value.to_string() } else { self.display(value) }
     }
 
     /// A value as people read it, with its unit.

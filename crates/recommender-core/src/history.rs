@@ -31,7 +31,9 @@ pub struct History {
 impl History {
     pub fn add(&mut self, user: u64, critiques: impl IntoIterator<Item = Unit>, accepted: Case) {
         let mut units = UnitSet::default();
-        critiques.into_iter().for_each(|unit| units.insert(unit));
+        for unit in critiques {
+            units.insert(unit);
+        }
         let owner = self.accepted.entry(accepted).or_default().entry(units).or_insert(Some(user));
         *owner = owner.filter(|&owner| owner == user);
     }

@@ -3,7 +3,9 @@
 //! - [`Catalogue`] and [`Feature`] hold the cases, as rank columns and bit planes.
 //! - [`Strategy`] names a [`Ranking`] (which case comes next) and a [`Selector`] (which compound
 //!   critiques are offered). [`Recommender`] joins one to a catalogue.
-//! - [`Session`] is one conversation. The simulator, the replayer and the web trial all drive it.
+//! - [`Session`] is one conversation. The simulator, the replayer and the web trial all drive it with [`Feedback`].
+//! - [`Policy`] is what a session asks for cases and offers. The built-in ones are in `src/policies/`, and an
+//!   [`OutsideRecommender`] supplies any other.
 //! - [`user`] plays sessions, [`task`] sets their starts and targets, and [`replay`] follows logged ones.
 //! - [`syntax`] reads and writes critiques as text.
 //!
@@ -51,37 +53,51 @@ mod belief;
 mod cases;
 mod catalogue;
 mod critique;
+mod draws;
 mod error;
 mod explain;
 mod feature;
+mod feedback;
 mod history;
-mod informed;
+mod methods;
 mod mining;
 mod model;
+mod outside;
+mod picking;
 mod planes;
+mod policies;
+mod policy;
 pub mod random;
-mod ranking;
+mod recommender;
 pub mod replay;
-mod selector;
 mod session;
 mod similarity;
+mod snapshot;
+mod space;
 mod state;
 mod strategy;
 pub mod syntax;
 pub mod task;
 pub mod user;
+mod written;
 
 pub use catalogue::{Case, Catalogue, MAX_CASES, MAX_FEATURES};
 pub use critique::{Constraint, Critique, Operator, Unit};
-pub use error::Error;
+pub use error::{Cause, Error, Failure, cause};
 pub use explain::{Explanation, FeatureScore};
 pub use feature::{Feature, Kind};
+pub use feedback::{Feedback, Stated};
 pub use history::History;
+pub use methods::{Ranking, Selector};
 pub use mining::{CANDIDATE_BUDGET, Offer};
-pub use ranking::Ranking;
-pub use selector::Selector;
-pub use session::{Recommender, Session};
+pub use outside::{Departures, Outside, OutsideRecommender, PastCycle};
+pub use policy::{Policy, Setup};
+pub use recommender::Recommender;
+pub use session::Session;
+pub use snapshot::{Candidate, Snapshot};
+pub use state::State;
 pub use strategy::Strategy;
+pub use written::WrittenCritique;
 
 /// Scores this close to the best are equal, and the earliest wins.
 pub(crate) const TIE: f64 = 1e-9;

@@ -1,7 +1,7 @@
 //! The user model of incremental critiquing: past critiques, less those that later ones supersede.
 
 use crate::cases::{Block, Cases, keep_blocks_whole};
-use crate::{Case, Constraint};
+use crate::{Case, Catalogue, Constraint};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Model {
@@ -14,10 +14,10 @@ pub(crate) struct Model {
 }
 
 impl Model {
-    pub fn add(&mut self, constraint: Constraint, satisfied_by: &Cases) {
+    pub fn add(&mut self, catalogue: &Catalogue, constraint: Constraint, satisfied_by: &Cases) {
         let mut kept = 0;
         for index in 0..self.entries.len() {
-            if !constraint.supersedes(&self.entries[index]) {
+            if !catalogue.supersedes(&constraint, &self.entries[index]) {
                 self.entries.swap(kept, index);
                 self.sets.swap(kept, index);
                 kept += 1;

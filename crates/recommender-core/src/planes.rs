@@ -46,16 +46,17 @@ impl Planes {
 
 vectorised! {
     /// The cases of `among` that satisfy each of a feature's two unit critiques.
-    pub(crate) fn both_sides(planes: &Planes, rank: u32, nominal: bool, among: &Cases, sides: &mut [Cases; 2]) {
+    pub(crate) fn both_sides(planes: &Planes, rank: u32, is_nominal: bool, among: &Cases, sides: &mut [Cases; 2]) {
         let [first, second] = sides;
         if rank == MISSING {
             first.clear();
-            return second.clear();
+            second.clear();
+            return;
         }
         for index in 0..among.0.len() {
             let [below, equal, above] = planes.compare(index, rank);
-            first.0[index] = among.0[index] & if nominal { equal } else { below };
-            second.0[index] = among.0[index] & if nominal { below | above } else { above };
+            first.0[index] = among.0[index] & if is_nominal { equal } else { below };
+            second.0[index] = among.0[index] & if is_nominal { below | above } else { above };
         }
     }
 }

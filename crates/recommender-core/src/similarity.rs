@@ -1,113 +1,40 @@
-//! Similarity, and searches by it.
+//! Searches by similarity.
 //!
 //! A byte-wide sketch of every case bounds its distance from the current one, 64 cases at a time. Only
 //! cases that the bounds cannot settle are scored exactly, so the sketch changes speed and never results.
 
-use crate::cases::{Cases, bits, keep_blocks_whole, mask};
-use crate::feature::MISSING;
-use crate::{Case, Feature, Kind, TIE};
-
-#[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
-struct Lanes([u8; 64]);
-
-#[derive(Clone, Debug)]
-pub(crate) struct Space {
-    /// They sum to 1.
-    pub weights: Vec<f64>,
-    nominal: Vec<bool>,
-    /// Case by case: each value's place in its range, or a nominal level's number, or NaN.
-    points: Vec<f64>,
-    /// For each 64 cases, feature by feature: the weighted point in steps of `step`, or the level.
-    sketch: Vec<Lanes>,
-    step: f64,
-    /// Cases whose sketch may understate their distance by any amount.
-    loose: Cases,
-}
-
-/// A value's place between the least and the greatest, from 0 to 1. NaN stays NaN.
-fn place(value: f64, least: f64, most: f64) -> f64 {
-    if most == least {
-        value - least
-    } else if (most - least).is_finite() {
-        (value - least) / (most - least)
-    } else {
-        // Halves keep the range finite.
-        (value / 2.0 - least / 2.0) / (most / 2.0 - least / 2.0)
-    }
-}
-
-impl Space {
-    pub fn new(features: &[Feature], cases: usize) -> Self {
-        let total: f64 = features.iter().map(|feature| feature.weight).sum();
-        let weights: Vec<f64> = features.iter().map(|feature| feature.weight / total).collect();
-        let step = weights.iter().copied().fold(0.0, f64::max) / 255.0;
-        let nominal: Vec<bool> = features.iter().map(|feature| feature.kind() == Kind::Nominal).collect();
-        let ranges: Vec<Option<(f64, f64)>> = features.iter().map(Feature::range).collect();
-        let mut points = Vec::with_capacity(cases * features.len());
-        let mut sketch = vec![Lanes([0; 64]); cases.div_ceil(64) * features.len()];
-        let mut loose = Cases::none(cases);
-        for case in 0..cases {
-            for (index, feature) in features.iter().enumerate() {
-                let point = match ranges[index] {
-                    Some((least, most)) if !nominal[index] => place(feature.value(case), least, most),
-                    _ => feature.value(case),
-                };
-                let coarse = if nominal[index] { point } else { point * weights[index] / step };
-                if feature.ranks[case] == MISSING || (nominal[index] && point >= 255.0) {
-                    loose.insert(case);
-                }
-                points.push(point);
-                sketch[case / 64 * features.len() + index].0[case % 64] = coarse as u8;
-            }
-        }
-        Self { weights, nominal, points, sketch, step, loose }
-    }
-
-    #[inline(always)]
-    fn point(&self, case: Case) -> &[f64] {
-        &self.points[case * self.weights.len()..][..self.weights.len()]
-    }
-
-    pub fn difference(&self, feature: usize, a: Case, b: Case) -> f64 {
-        gap(self.point(a)[feature], self.point(b)[feature])
-    }
-
-    #[inline(always)]
-    pub fn similarity(&self, weights: &[f64], a: Case, b: Case) -> f64 {
-        // Four features at a time, in one order on every processor.
-        let (a, b, weights) =
-            (self.point(a).as_chunks::<4>(), self.point(b).as_chunks::<4>(), weights.as_chunks::<4>());
-        let part = |a: f64, b: f64, weight: f64| weight * (1.0 - gap(a, b));
-        let mut sums = [0.0; 4];
-        for ((a, b), weights) in a.0.iter().zip(b.0).zip(weights.0) {
-            sums = std::array::from_fn(|lane| sums[lane] + part(a[lane], b[lane], weights[lane]));
-            keep_blocks_whole();
-        }
-        let rest = a.1.iter().zip(b.1).zip(weights.1);
-        rest.fold((sums[0] + sums[2]) + (sums[1] + sums[3]), |sum, ((&a, &b), &weight)| sum + part(a, b, weight))
-    }
-}
-
-/// Different levels are at least 1 apart, and `min` turns a missing value's NaN into 1.
-#[inline(always)]
-fn gap(a: f64, b: f64) -> f64 {
-    (a - b).abs().min(1.0)
-}
+use crate::cases::{Cases, bits, mask};
+use crate::space::Space;
+use crate::{Case, TIE};
 
 /// A case to measure others against.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Probe {
     case: Case,
     weights: Vec<f64>,
-    numeric: Vec<(usize, u8)>,
-    /// The feature, the level, and the steps that another level costs.
-    nominal: Vec<(usize, u8, u8)>,
+    numeric: Vec<Sketched>,
+    nominal: Vec<Sketched>,
     /// The highest similarity possible.
     ceiling: f64,
 }
 
+/// One feature of the probe's case.
+#[derive(Clone, Copy, Debug)]
+struct Sketched {
+    feature: usize,
+    byte: u8,
+    /// The feature's weight in steps, which is what another nominal level costs.
+    cost: u8,
+}
+
+/// Sketched distances, in steps, around some similarity.
+struct Band {
+    surely_closer_below: u16,
+    surely_farther_above: u16,
+}
+
 impl Probe {
+    /// Measures from `case`, over the features that `uses` allows.
     pub fn aim(&mut self, space: &Space, case: Case, uses: impl Fn(usize) -> bool) {
         self.case = case;
         self.ceiling = 0.0;
@@ -115,14 +42,18 @@ impl Probe {
         self.numeric.clear();
         self.nominal.clear();
         for (feature, &weight) in space.weights.iter().enumerate() {
-            let counts = uses(feature) && !space.point(case)[feature].is_nan();
-            self.weights.push(if counts { weight } else { 0.0 });
-            self.ceiling += self.weights[feature];
-            let coarse = space.sketch[case / 64 * space.weights.len() + feature].0[case % 64];
-            match (counts, space.nominal[feature]) {
-                (true, true) => self.nominal.push((feature, coarse, (weight / space.step) as u8)),
-                (true, false) => self.numeric.push((feature, coarse)),
-                (false, _) => {}
+            if !uses(feature) || space.point(case)[feature].is_nan() {
+                self.weights.push(0.0);
+                continue;
+            }
+            self.weights.push(weight);
+            self.ceiling += weight;
+            let byte = space.sketch[case / 64 * space.weights.len() + feature].0[case % 64];
+            let sketched = Sketched { feature, byte, cost: (weight / space.step) as u8 };
+            if space.is_nominal[feature] {
+                self.nominal.push(sketched);
+            } else {
+                self.numeric.push(sketched);
             }
         }
     }
@@ -132,26 +63,25 @@ impl Probe {
     fn distances(&self, space: &Space, word: usize) -> [u16; 64] {
         let sketch = &space.sketch[word * space.weights.len()..][..space.weights.len()];
         let mut sums = [0u16; 64];
-        for &(feature, own) in &self.numeric {
+        for &Sketched { feature, byte, .. } in &self.numeric {
             for (sum, &other) in sums.iter_mut().zip(&sketch[feature].0) {
                 // `abs_diff` would be compiled on lanes four times as wide.
-                *sum += u16::from(other.saturating_sub(own) | own.saturating_sub(other));
+                *sum += u16::from(other.saturating_sub(byte) | byte.saturating_sub(other));
             }
         }
-        for &(feature, own, cost) in &self.nominal {
+        for &Sketched { feature, byte, cost } in &self.nominal {
             for (sum, &other) in sums.iter_mut().zip(&sketch[feature].0) {
-                *sum += u16::from(if other == own { 0 } else { cost });
+                *sum += u16::from(if other == byte { 0 } else { cost });
             }
         }
         sums
     }
 
-    /// Sketched distances below the first are surely more similar than this, and above the second, less.
     #[inline(always)]
-    fn band(&self, space: &Space, similarity: f64) -> (u16, u16) {
+    fn band(&self, space: &Space, similarity: f64) -> Band {
         let steps = (self.ceiling - similarity) / space.step;
         let rounding = (self.numeric.len() + self.nominal.len() + 1) as f64;
-        ((steps - rounding) as u16, (steps + rounding) as u16)
+        Band { surely_closer_below: (steps - rounding) as u16, surely_farther_above: (steps + rounding) as u16 }
     }
 }
 
@@ -176,11 +106,25 @@ impl Scoring {
     }
 }
 
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scored {
+    pub case: Case,
+    pub score: f64,
+}
+
+impl Scored {
+    /// Whether it is ranked before another. Ties go to the earlier case.
+    #[inline(always)]
+    pub fn precedes(self, other: Self) -> bool {
+        (self.score > other.score + TIE) | ((self.score >= other.score - TIE) & (self.case < other.case))
+    }
+}
+
 /// The best score so far and the cases that may yet tie with it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Leaders {
     best: f64,
-    near: Vec<(Case, f64)>,
+    near: Vec<Scored>,
 }
 
 impl Leaders {
@@ -202,25 +146,19 @@ impl Leaders {
         }
         if score >= self.floor() {
             self.best = self.best.max(score);
-            self.near.push((case, score));
+            self.near.push(Scored { case, score });
         }
     }
 
     pub fn winner(&self) -> Option<Case> {
-        self.near.iter().filter(|(_, score)| *score >= self.floor()).map(|&(case, _)| case).min()
+        self.near.iter().filter(|near| near.score >= self.floor()).map(|near| near.case).min()
     }
-}
-
-/// Whether one scored case is ranked before another.
-#[inline(always)]
-pub(crate) fn precedes((case, score): (Case, f64), (other, other_score): (Case, f64)) -> bool {
-    (score > other_score + TIE) | ((score >= other_score - TIE) & (case < other))
 }
 
 vectorised! {
     /// Enters every case of `among` that could win.
     pub(crate) fn search(space: &Space, probe: &Probe, among: &Cases, scoring: Scoring, leaders: &mut Leaders) {
-        let reach = |leaders: &Leaders| probe.band(space, scoring.similarity_for(leaders.floor())).1;
+        let reach = |leaders: &Leaders| probe.band(space, scoring.similarity_for(leaders.floor())).surely_farther_above;
         let mut limit = reach(leaders);
         for word in 0..space.sketch.len() / space.weights.len() {
             let members = among.word(word);
@@ -244,8 +182,8 @@ vectorised! {
 
 vectorised! {
     /// How many cases of `among` are ranked before a scored case.
-    pub(crate) fn count_before(space: &Space, probe: &Probe, among: &Cases, scoring: Scoring, other: (Case, f64)) -> u32 {
-        let (sure, limit) = probe.band(space, scoring.similarity_for(other.1));
+    pub(crate) fn count_before(space: &Space, probe: &Probe, among: &Cases, scoring: Scoring, other: Scored) -> u32 {
+        let band = probe.band(space, scoring.similarity_for(other.score));
         let mut count = 0;
         for word in 0..space.sketch.len() / space.weights.len() {
             let members = among.word(word);
@@ -253,12 +191,13 @@ vectorised! {
                 continue;
             }
             let distances = probe.distances(space, word);
-            let surely = members & !space.loose.word(word) & mask(&distances, |distance| distance < sure);
+            let closer = mask(&distances, |distance| distance < band.surely_closer_below);
+            let surely = members & !space.loose.word(word) & closer;
             count += surely.count_ones();
-            for bit in bits(members & !surely & mask(&distances, |distance| distance <= limit)) {
+            for bit in bits(members & !surely & mask(&distances, |distance| distance <= band.surely_farther_above)) {
                 let case = word * 64 + bit;
                 let score = scoring.of(space.similarity(&probe.weights, probe.case, case));
-                count += u32::from(precedes((case, score), other));
+                count += u32::from(Scored { case, score }.precedes(other));
             }
         }
         count

@@ -12,6 +12,9 @@ pub enum Error {
     Usage(String),
     #[error("{0}")]
     Output(String),
+    /// An outside recommender could not answer.
+    #[error(transparent)]
+    Recommender(#[from] critlab_recommender_core::Failure),
     #[error("cancelled")]
     Cancelled,
 }

@@ -71,6 +71,7 @@ impl StrategyChoice {
             max_size: own.max_size.unwrap_or(base.max_size),
             alpha: own.alpha.unwrap_or(base.alpha),
             seed: self.seed,
+            outside: None,
         };
         DIALS
             .iter()

@@ -15,3 +15,7 @@ class UsageError(Error, ValueError):
 
 class OutputError(Error, OSError):
     """A report or a log cannot be written."""
+
+
+class RecommenderError(Error, RuntimeError):
+    """An outside recommender cannot be reached, or its answer makes no sense."""

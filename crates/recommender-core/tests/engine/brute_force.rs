@@ -35,12 +35,12 @@ impl Plain<'_> {
     }
 
     fn holds(&self, case: usize, (feature, operator, value): Entry) -> bool {
-        let own = self.catalogue.features()[feature].value(case);
+        let held = self.catalogue.features()[feature].value(case);
         match operator {
-            "<" => own < value,
-            ">" => own > value,
-            "=" => own == value,
-            _ => own != value && !own.is_nan() && !value.is_nan(),
+            "<" => held < value,
+            ">" => held > value,
+            "=" => held == value,
+            _ => held != value && !held.is_nan() && !value.is_nan(),
         }
     }
 
@@ -57,29 +57,29 @@ impl Plain<'_> {
         }
         let floor = (min_support * self.remaining.len() as f64 - 1e-9).max(1.0);
         let counted = sets.into_iter().filter(|set| set.len() > 1).map(|set| (set.clone(), self.cases(&set)));
-        let mut found: Vec<Candidate> = counted.filter(|own| own.1.len() as f64 >= floor).collect();
+        let mut found: Vec<Candidate> = counted.filter(|(_, cases)| cases.len() as f64 >= floor).collect();
         found.sort_by_key(|(units, cases)| (cases.len(), std::cmp::Reverse(units.len()), units.clone()));
         found
     }
 
-    fn offers(&self, mut pool: Vec<Candidate>, selector: Selector, k: usize, alpha: f64) -> Vec<Vec<Unit>> {
+    fn offers(&self, mut pool: Vec<Candidate>, selector: &str, k: usize, alpha: f64) -> Vec<Vec<Unit>> {
         let (mut picked, mut units, mut covered) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
         while picked.len() < k && !pool.is_empty() {
-            let quality = |(own, cases): &Candidate| {
+            let quality = |(parts, cases): &Candidate| {
                 let rare = 1.0 - cases.len() as f64 / self.remaining.len() as f64;
-                let by_units = fresh(&own.iter().copied().collect(), &units);
+                let by_units = fresh(&parts.iter().copied().collect(), &units);
                 match selector {
-                    Selector::HighSupport => 1.0 - rare,
-                    Selector::Diversity => rare * by_units,
-                    Selector::FeatureOverlap => alpha * rare + (1.0 - alpha) * by_units,
-                    Selector::CaseOverlap => alpha * rare + (1.0 - alpha) * fresh(cases, &covered),
+                    "high-support" => 1.0 - rare,
+                    "diversity" => rare * by_units,
+                    "feature-overlap" => alpha * rare + (1.0 - alpha) * by_units,
+                    "case-overlap" => alpha * rare + (1.0 - alpha) * fresh(cases, &covered),
                     _ => rare,
                 }
             };
-            let (own, cases) = pool.remove(first_best(&pool.iter().map(quality).collect::<Vec<_>>()).unwrap());
-            units.extend(&own);
+            let (parts, cases) = pool.remove(first_best(&pool.iter().map(quality).collect::<Vec<_>>()).unwrap());
+            units.extend(&parts);
             covered.extend(cases);
-            picked.push(own);
+            picked.push(parts);
         }
         picked
     }
@@ -102,7 +102,7 @@ impl Plain<'_> {
     }
 
     /// Each case that satisfies the critique, with its score.
-    fn rank(&mut self, units: &[Unit], ranking: Ranking) -> (Vec<usize>, Vec<f64>) {
+    fn rank(&mut self, units: &[Unit], ranking: &str) -> (Vec<usize>, Vec<f64>) {
         for (feature, operator, value) in units.iter().map(|&unit| self.entry(unit)).collect::<Vec<_>>() {
             self.model.retain(|old| match operator {
                 _ if old.0 != feature => true,
@@ -116,9 +116,7 @@ impl Plain<'_> {
         let score = |case: usize| {
             let satisfied = self.model.iter().filter(|&&entry| self.holds(case, entry)).count();
             match ranking {
-                Ranking::Incremental => {
-                    0.75 * satisfied as f64 / self.model.len() as f64 + 0.25 * self.similarity(case)
-                }
+                "incremental" => 0.75 * satisfied as f64 / self.model.len() as f64 + 0.25 * self.similarity(case),
                 _ => self.similarity(case),
             }
         };
@@ -136,22 +134,20 @@ proptest! {
         cases in prop_oneof![3 => 2..80usize, 1 => 500..600usize],
         features in 1..6usize,
         missing in prop::sample::select(vec![0.0, 0.15]),
-        ranking in prop::sample::select(vec![Ranking::Similarity, Ranking::Incremental]),
-        selector in prop::sample::select(vec![
-            Selector::LowSupport, Selector::HighSupport, Selector::Diversity, Selector::FeatureOverlap, Selector::CaseOverlap,
-        ]),
+        ranking in prop::sample::select(vec!["similarity", "incremental"]),
+        selector in prop::sample::select(vec!["low-support", "high-support", "diversity", "feature-overlap", "case-overlap"]),
         (k, max_size, min_support, alpha) in (1..6usize, 2..5usize, 0.0..0.4f64, 0.0..1.0f64),
         choices in prop::collection::vec(0..1000usize, 6),
     ) {
         let catalogue = &if is_awkward { awkward(seed, cases, features) } else { drawn(seed, cases, features, missing) };
-        let usual = critlab_recommender_core::Strategy::new("", ranking, selector);
+        let usual = critlab_recommender_core::Strategy::new("", Ranking::named(ranking).unwrap(), Selector::named(selector).unwrap());
         let strategy = critlab_recommender_core::Strategy { k, max_size, min_support, alpha, ..usual };
         let recommender = Recommender::new(catalogue, strategy).unwrap();
         let mut session = recommender.session(0);
         let mut plain = Plain { catalogue, current: 0, remaining: (1..cases).collect(), model: Vec::new() };
         for choice in choices {
             let pool = plain.candidates(min_support, max_size);
-            let mined = session.candidates().iter().map(|own| (own.critique.units().to_vec(), own.matches as usize));
+            let mined = session.candidates().iter().map(|offer| (offer.critique.units().to_vec(), offer.matches as usize));
             let expected = pool.iter().map(|(units, cases)| (units.clone(), cases.len()));
             prop_assert_eq!(mined.collect::<BTreeSet<_>>(), expected.collect::<BTreeSet<_>>());
 
@@ -167,7 +163,7 @@ proptest! {
             prop_assert_eq!(session.best(), Some(best));
             prop_assert!((session.explain(eligible[other]).score - scores[other]).abs() < 1e-12);
             let is_before = |&at: &usize| scores[at] > scores[other] + if at < other { -1e-9 } else { 1e-9 };
-            prop_assert_eq!(session.rank(eligible[other]), Some(1 + (0..scores.len()).filter(is_before).count() as u32));
+            prop_assert_eq!(session.try_rank(eligible[other]).unwrap(), Some(1 + (0..scores.len()).filter(is_before).count() as u32));
 
             session.show(best);
             plain.current = best;

@@ -13,12 +13,12 @@ use crate::catalogues::drawn;
 type Cycle = (usize, Vec<Offer>, Response);
 
 fn every_strategy() -> Vec<Strategy> {
-    let rankings = Strategy::all_built_in().map(|strategy| strategy.ranking);
-    let pairs = rankings.flat_map(|ranking| Strategy::all_built_in().map(move |other| (ranking, other.selector)));
-    let mut all: Vec<Strategy> = pairs.map(|pair| Strategy::new(&format!("{pair:?}"), pair.0, pair.1)).collect();
-    all.sort_by(|a, b| a.name.cmp(&b.name));
-    all.dedup();
-    all
+    let pair = |ranking: Ranking, selector: Selector| {
+        Strategy::new(&format!("{}+{}", ranking.name(), selector.name()), ranking, selector)
+    };
+    let with_each_selector =
+        |ranking| Selector::all_built_in().into_iter().map(move |selector| pair(ranking, selector));
+    Ranking::all_built_in().into_iter().flat_map(with_each_selector).collect()
 }
 
 fn play(session: &mut Session, number: u64) -> Vec<Cycle> {
@@ -33,7 +33,7 @@ fn play(session: &mut Session, number: u64) -> Vec<Cycle> {
 fn check_offers(catalogue: &Catalogue, strategy: &Strategy, (item, offers, _): &Cycle, shown: &HashSet<usize>) {
     let distinct: HashSet<Critique> = offers.iter().map(|offer| offer.critique).collect();
     assert!(distinct.len() == offers.len() && offers.len() <= strategy.k, "{}", strategy.name);
-    assert!(strategy.selector != Selector::None || offers.is_empty());
+    assert!(strategy.selector != Selector::NONE || offers.is_empty());
     for offer in offers {
         let fits = |case: &usize| !shown.contains(case) && catalogue.fits(*case, offer.critique, *item);
         assert!((2..=strategy.max_size).contains(&offer.critique.units().len()) && offer.matches > 0);
@@ -68,7 +68,12 @@ fn every_strategy_keeps_the_contract() {
                     let next = cycles[at + 1].0;
                     blind.critique(critique);
                     assert!(catalogue.fits(next, critique, cycle.0));
-                    assert_eq!((blind.best(), blind.rank(next)), (Some(next), Some(1)), "{}", strategy.name);
+                    assert_eq!(
+                        (blind.best(), blind.try_rank(next).unwrap()),
+                        (Some(next), Some(1)),
+                        "{}",
+                        strategy.name
+                    );
                     blind.show(next);
                 }
             }
@@ -82,7 +87,7 @@ fn experience_favours_what_others_accepted_and_ignores_the_users_own() {
     let catalogue = Catalogue::new(crate::catalogues::ids(4), vec![price]).unwrap();
     let (cheaper, mut history) = (catalogue.units().next().unwrap(), History::default());
     history.add(7, [cheaper], 3);
-    let strategy = Strategy::new("", Ranking::Experience, Selector::None);
+    let strategy = Strategy::new("", Ranking::named("experience").unwrap(), Selector::NONE);
     let recommender = Recommender::new(&catalogue, strategy).unwrap().with_history(Some(&history));
     let next = |user| {
         let mut session = recommender.session(0);

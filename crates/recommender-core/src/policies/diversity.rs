@@ -1,0 +1,15 @@
+//! The selector that picks by rarity × freshness, so that offers share few unit critiques.
+
+use crate::picking::{Rating, Round, selector};
+use crate::policy::Method;
+
+pub(super) const DIVERSITY: Method =
+    Method { mines: true, ..Method::new("diversity", |setup| selector(setup, Diversity)) };
+
+struct Diversity;
+
+impl Rating for Diversity {
+    fn rate(&mut self, round: &Round, qualities: &mut Vec<f64>) {
+        qualities.extend(round.candidates.iter().map(|offer| round.rarity(offer) * round.freshness(offer)));
+    }
+}
