@@ -1,17 +1,18 @@
 //! Sessions of artificial users, kept to be written as an ordinary log.
 
-use critlab_recommender_core::user::{Response, Turn};
-use critlab_recommender_core::{Case, Catalogue, Critique};
+use critlab_recommender_core::user::Turn;
+use critlab_recommender_core::{Case, Catalogue, Critique, Feedback};
 use critlab_tables::Frame;
 use foldhash::HashMap;
 
 use critlab_logs::{Action, SIMULATED};
 
-pub(crate) fn action_of(response: Response) -> Action {
+pub(crate) fn action_of(response: Feedback) -> Action {
     match response {
-        Response::Critique(critique) => Action::of_parts(critique.units().len()),
-        Response::Accept => Action::Accept,
-        Response::Abandon => Action::Abandon,
+        Feedback::Critique(critique) => Action::of_parts(critique.units().len()),
+        Feedback::Other | Feedback::UnknownCritique => Action::Other,
+        Feedback::Accept => Action::Accept,
+        Feedback::Abandon => Action::Abandon,
     }
 }
 
@@ -22,7 +23,7 @@ pub struct Played {
     pub strategy: String,
     pub target: Case,
     /// Each cycle's item, response and number of offers.
-    turns: Vec<(Case, Response, usize)>,
+    turns: Vec<(Case, Feedback, usize)>,
     offers: Vec<Critique>,
 }
 
@@ -45,7 +46,7 @@ impl Played {
 pub fn played_frame(sessions: &[Played], catalogue: &Catalogue) -> Frame {
     let rows = || sessions.iter().flat_map(|session| session.turns.iter().map(move |turn| (session, turn)));
     let made =
-        |response: Response| if let Response::Critique(critique) = response { critique } else { Critique::default() };
+        |response: Feedback| if let Feedback::Critique(critique) = response { critique } else { Critique::default() };
     let mut texts = HashMap::default();
     for critique in
         rows().map(|(_, turn)| made(turn.1)).chain(sessions.iter().flat_map(|session| session.offers.iter().copied()))

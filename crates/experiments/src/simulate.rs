@@ -1,12 +1,13 @@
 //! Artificial users under several strategies, every strategy on the same tasks.
 
 use critlab_recommender_core::task::{QUERY_SIZES, Task};
-use critlab_recommender_core::user::{ArtificialUser, Response, Turn};
-use critlab_recommender_core::{Case, Catalogue, Critique, Recommender, random};
-use critlab_tables::{Result, Watch};
+use critlab_recommender_core::user::{ArtificialUser, Turn};
+use critlab_recommender_core::{Case, Catalogue, Critique, Feedback, Recommender, random};
+use critlab_tables::Watch;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use crate::Result;
 use crate::played::{Played, action_of};
 use critlab_analysis::SimulatedGroup;
 use critlab_analysis::stats::{Confidence, Jackknife, Scale};
@@ -55,7 +56,7 @@ struct Run {
 
 impl Run {
     fn record(&mut self, turn: Turn) {
-        let critique = if let Response::Critique(critique) = turn.response { Some(critique) } else { None };
+        let critique = if let Feedback::Critique(critique) = turn.response { Some(critique) } else { None };
         let taken = turn.offers.iter().position(|offer| Some(offer.critique) == critique).map(|place| place as u8);
         let offers = turn.offers.len().min(u8::MAX.into()) as u8;
         self.cycles.push(PlayedCycle { action: action_of(turn.response), critique: 0, offers, taken });
@@ -93,7 +94,7 @@ impl Simulation<'_> {
                 QUERY_SIZES[number % QUERY_SIZES.len()],
             ),
         };
-        (0..count).into_par_iter().map(|number| watch.advance(1).map(|()| task(number))).collect()
+        (0..count).into_par_iter().map(|number| Ok(watch.advance(1).map(|()| task(number))?)).collect()
     }
 
     fn play(
@@ -111,9 +112,11 @@ impl Simulation<'_> {
                 run.log.push(Played::new(id, user, &recommender.strategy().name, task.target));
             }
             run.overlaps.push([0.0; 2]);
-            self.user.play(&mut session, task, &mut random::stream([self.seed, number as u64, USER_STREAM]), |turn| {
-                run.record(turn)
-            });
+            if recommender.strategy().is_outside() {
+                session.set_name(&names(number)[0]);
+            }
+            let mut stream = random::stream([self.seed, number as u64, USER_STREAM]);
+            self.user.try_play(&mut session, task, &mut stream, |turn| run.record(turn))?;
             run.last_items.push(session.current());
             watch.advance(1)?;
         }

@@ -65,6 +65,7 @@ mod model;
 mod outside;
 mod picking;
 mod planes;
+mod play;
 mod policies;
 mod policy;
 pub mod random;

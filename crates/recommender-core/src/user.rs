@@ -2,9 +2,14 @@
 
 use rand::RngExt;
 
+#[doc(hidden)]
+pub use crate::Feedback as Response;
+pub use crate::play::Turn;
+
+use crate::play::{draw_weighted, play_out};
 use crate::random::Stream;
 use crate::task::{Task, other_than};
-use crate::{Case, Catalogue, Critique, Offer, Session, Unit};
+use crate::{Case, Catalogue, Failure, Feedback, Session, Unit};
 
 /// Kinds of user that differ in more than their settings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -56,30 +61,17 @@ impl Default for ArtificialUser {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Response {
-    Critique(Critique),
-    Accept,
-    Abandon,
-}
-
-/// One cycle of a played session.
-#[derive(Clone, Copy, Debug)]
-pub struct Turn<'a> {
-    pub item: Case,
-    pub offers: &'a [Offer],
-    pub response: Response,
-}
-
 fn at_cycle(by_cycle: &[f64], cycle: usize) -> f64 {
     by_cycle.get(cycle - 1).or(by_cycle.last()).copied().unwrap_or(0.0)
 }
 
 /// Of the unit critiques that lead to `target`, the first with the largest difference.
 pub(crate) fn largest_difference(catalogue: &Catalogue, target: Case, current: Case) -> Option<Unit> {
-    let sized =
-        catalogue.pattern(target, current).map(|unit| (unit, catalogue.difference(unit.feature(), target, current)));
-    sized.reduce(|a, b| if b.1 > a.1 { b } else { a }).map(|(unit, _)| unit)
+    let difference = |unit: Unit| catalogue.difference(unit.feature(), target, current);
+    let sized = catalogue.pattern(target, current).map(|unit| (unit, difference(unit)));
+    let largest =
+        sized.reduce(|(held, largest), (unit, size)| if size > largest { (unit, size) } else { (held, largest) });
+    largest.map(|(unit, _)| unit)
 }
 
 impl ArtificialUser {
@@ -98,27 +90,35 @@ impl ArtificialUser {
 
     /// Plays a task to its end, passing each cycle to `record`. Returns whether the user accepted a case;
     /// the session's [`cycle`](Session::cycle) is then its length.
-    pub fn play(&self, session: &mut Session, task: Task, stream: &mut Stream, mut record: impl FnMut(Turn)) -> bool {
-        session.restart(task.start);
-        task.removed.inspect(|&removed| session.exclude(removed));
+    pub fn try_play(
+        &self,
+        session: &mut Session,
+        task: Task,
+        stream: &mut Stream,
+        record: impl FnMut(Turn),
+    ) -> Result<bool, Failure> {
         let catalogue = session.catalogue();
         let change = self.change_of_mind.filter(|change| stream.random::<f64>() < change.share);
-        let mut first_wish = change.map(|change| (other_than(task.target, catalogue, stream), change.cycle));
-        loop {
+        let last_cycle_elsewhere = change.map_or(0, |change| change.cycle - 1);
+        let mut first_wish = change.map(|_| other_than(task.target, catalogue, stream));
+        let respond = |session: &mut Session| {
             let item = session.current();
-            first_wish = first_wish.filter(|&(wish, until)| {
-                session.cycle() < until && session.is_remaining(wish) && !self.is_content(catalogue, wish, item)
+            first_wish = first_wish.filter(|&wish| {
+                session.cycle() <= last_cycle_elsewhere
+                    && session.is_remaining(wish)
+                    && !self.is_content(catalogue, wish, item)
             });
-            let response = match self.is_content(catalogue, task.target, item) {
-                true => Response::Accept,
-                false => self.respond(session, first_wish.map_or(task.target, |(wish, _)| wish), stream),
-            };
-            record(Turn { item, offers: session.offers(), response });
-            let Response::Critique(critique) = response else { return response == Response::Accept };
-            session.critique(critique);
-            let next = session.best().expect("the user picks a critique that a remaining case satisfies");
-            session.show(next);
-        }
+            if self.is_content(catalogue, task.target, item) {
+                return Ok(Feedback::Accept);
+            }
+            self.respond(session, first_wish.unwrap_or(task.target), stream)
+        };
+        play_out(session, task, respond, record)
+    }
+
+    /// [`Self::try_play`] for the built-in strategies. It panics if an outside recommender fails.
+    pub fn play(&self, session: &mut Session, task: Task, stream: &mut Stream, record: impl FnMut(Turn)) -> bool {
+        self.try_play(session, task, stream, record).expect("a built-in strategy cannot fail")
     }
 
     fn is_content(&self, catalogue: &Catalogue, target: Case, item: Case) -> bool {
@@ -127,38 +127,32 @@ impl ArtificialUser {
             || self.close_enough.is_some_and(|enough| catalogue.similarity(target, item) >= enough)
     }
 
-    fn respond(&self, session: &mut Session, wish: Case, stream: &mut Stream) -> Response {
-        let (catalogue, current, cycle) = (session.catalogue(), session.current(), session.cycle());
+    fn respond(&self, session: &mut Session, wish: Case, stream: &mut Stream) -> Result<Feedback, Failure> {
+        let catalogue = session.catalogue();
+        let current = session.current();
+        let cycle = session.cycle();
         let mut happens = |chance: f64| stream.random::<f64>() < chance;
         if cycle >= self.limit || happens(at_cycle(&self.giving_up, cycle)) {
-            return Response::Abandon;
+            return Ok(Feedback::Abandon);
         }
-        let (slips, ready) = (happens(self.slip), happens(at_cycle(&self.readiness, cycle)));
-        let largest_first = happens(self.largest_first);
-        if ready && !slips {
-            let mut offers = session.offers().iter().map(|offer| offer.critique);
+        let slips = happens(self.slip);
+        let is_ready = happens(at_cycle(&self.readiness, cycle));
+        let takes_largest = happens(self.largest_first);
+        if is_ready && !slips {
+            let mut offers = session.try_offers()?.iter().map(|offer| offer.critique);
             if let Some(fitting) = offers.find(|&critique| catalogue.fits(wish, critique, current)) {
-                return Response::Critique(fitting);
+                return Ok(Feedback::Critique(fitting));
             }
         }
         let unit = if slips {
-            draw(catalogue.units().filter(|&unit| session.matches(unit) > 0).map(|unit| (unit, 1.0)), stream)
-        } else if largest_first {
+            let possible = catalogue.units().filter(|&unit| session.matches(unit) > 0);
+            draw_weighted(possible.map(|unit| (unit, 1.0)), stream)
+        } else if takes_largest {
             largest_difference(catalogue, wish, current)
         } else {
             let weight = |unit: Unit| self.feature_weights.get(unit.feature()).map_or(1.0, |weight| weight.max(1e-12));
-            draw(catalogue.pattern(wish, current).map(|unit| (unit, weight(unit))), stream)
+            draw_weighted(catalogue.pattern(wish, current).map(|unit| (unit, weight(unit))), stream)
         };
-        unit.map_or(Response::Abandon, |unit| Response::Critique(unit.into()))
+        Ok(unit.map_or(Feedback::Abandon, |unit| Feedback::Critique(unit.into())))
     }
-}
-
-/// A weighted draw in one pass: each unit replaces the one held with its share of the weight so far.
-fn draw(weighted: impl Iterator<Item = (Unit, f64)>, stream: &mut Stream) -> Option<Unit> {
-    let (mut held, mut total) = (None, 0.0);
-    for (unit, weight) in weighted {
-        total += weight;
-        held = if stream.random::<f64>() * total < weight { Some(unit) } else { held };
-    }
-    held
 }

@@ -44,8 +44,8 @@ impl Replayer<'_> {
         let (log, mut fitting) =
             (self.log, Fitting { features: self.log.catalogue.features().len(), ..Fitting::default() });
         // Where neither the log nor its strategy says what was offered, the usual offers stand in.
-        let stand_in = |selector| Recommender::new(log.catalogue, Strategy::new("", Ranking::Similarity, selector));
-        let stand_in = stand_in(Selector::LowSupport).or_else(|_| stand_in(Selector::None)).map_err(Problem::new)?;
+        let stand_in = |selector| Recommender::new(log.catalogue, Strategy::new("", Ranking::SIMILARITY, selector));
+        let stand_in = stand_in(Selector::LOW_SUPPORT).or_else(|_| stand_in(Selector::NONE)).map_err(Problem::new)?;
         watch
             .begin("Fitting users", log.groups.values().map(|sessions| sessions.len().min(MOST_SESSIONS) as u64).sum());
         for (&name, sessions) in log.groups.iter().filter(|_| self.mode != Some(Mode::Steps)) {

@@ -49,3 +49,7 @@ impl<'a> Replayer<'a> {
         self.logged.iter().find(|recommender| recommender.strategy().name == name)
     }
 }
+
+fn is_same_strategy(logged: &str, tried: &str) -> bool {
+    logged == tried
+}

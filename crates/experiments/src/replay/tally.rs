@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use critlab_recommender_core::replay::{LoggedSession, StepTally, Untidy, replay_steps};
+use critlab_recommender_core::replay::{LoggedSession, StepTally, Untidy};
 use critlab_recommender_core::task::Task;
 use critlab_recommender_core::user::ArtificialUser;
-use critlab_recommender_core::{Recommender, random};
-use critlab_tables::{Result, Watch};
+use critlab_recommender_core::{Ranking, Recommender, Selector, Strategy, random};
+use critlab_tables::Watch;
 use rayon::prelude::*;
 
 use super::{FittedUsers, Mode, Replayer};
+use crate::Result;
 use crate::played::Played;
 use crate::simulate::run_length;
 use critlab_logs::{CleanSession, Intake};
@@ -106,8 +107,8 @@ impl Run<'_> {
     fn steps(&self, recommender: &Recommender) -> Result<StepTally> {
         let (mut engine, mut tally) = (recommender.session(0), StepTally::default());
         for (session, logged) in &self.sessions {
-            engine.set_user(Some(self.replayer.log.owner(session)));
-            replay_steps(&mut engine, logged, recommender.strategy().name == self.logged_as, &mut tally);
+            self.replayer.log.introduce(session, &mut engine);
+            tally.count(&mut engine, logged, recommender.strategy().name == self.logged_as)?;
             self.watch.advance(0)?;
         }
         Ok(tally)
@@ -128,18 +129,18 @@ impl Run<'_> {
         let (Replayer { log: resolved, plays, seed, keeps_log, .. }, name) =
             (self.replayer, &recommender.strategy().name);
         let mut engine = recommender.session(0);
-        for ((session, _, task), (owner, tally)) in self.tasks(user).zip(tallies) {
+        for ((session, _, task), (_, tally)) in self.tasks(user).zip(tallies) {
             let (mut lengths, identity) = (Lengths::default(), resolved.identity(session));
-            engine.set_user(Some(*owner));
+            resolved.introduce(session, &mut engine);
             for play in 1..=*plays {
                 let mut played = keeps_log.then(|| {
                     let (id, user) = (resolved.session_name(session), resolved.user_name(session));
                     Played::new(format!("{id}/{name}/{play}"), user, name, task.target)
                 });
                 let mut stream = random::stream([*seed, identity, play.into()]);
-                let is_accepted = user.play(&mut engine, task, &mut stream, |turn| {
+                let is_accepted = user.try_play(&mut engine, task, &mut stream, |turn| {
                     played.iter_mut().for_each(|played| played.record(turn))
-                });
+                })?;
                 lengths.merge(&Lengths::of(engine.cycle(), is_accepted));
                 log.extend(played);
                 self.watch.advance(0)?;
@@ -154,8 +155,12 @@ impl Run<'_> {
         let mut tally =
             GroupTally { sessions: self.sessions.len() as u64, is_known: known.is_some(), ..GroupTally::default() };
         tally.accepted = self.sessions.iter().filter(|(_, logged)| logged.is_accepted()).count() as u64;
-        let (mut engine, mut log) = (replayer.tried[0].session(0), Vec::new());
-        self.sessions.iter().for_each(|(_, logged)| logged.count_untidy(&mut engine, &mut tally.untidy));
+        let plain = Strategy::new("", Ranking::SIMILARITY, Selector::NONE);
+        let plain = Recommender::new(replayer.log.catalogue, plain).expect("its settings are the defaults");
+        let (mut engine, mut log) = (plain.session(0), Vec::new());
+        for (_, logged) in &self.sessions {
+            tally.untidy.count(&mut engine, logged)?;
+        }
         for recommender in replayer.tried.iter().filter(|_| replayer.mode != Some(Mode::Outcomes)) {
             tally.steps.insert(recommender.strategy().name.clone(), self.steps(recommender)?);
         }
@@ -171,7 +176,8 @@ impl Run<'_> {
                 self.outcomes(recommender, user, &mut tally.users, &mut log)?;
             }
         }
-        self.watch.advance(tally.sessions).map(|()| (tally, log))
+        self.watch.advance(tally.sessions)?;
+        Ok((tally, log))
     }
 }
 

@@ -1,13 +1,14 @@
 //! One session, cycle by cycle, beside what another strategy would have shown and why.
 
-use critlab_recommender_core::replay::follow;
-use critlab_recommender_core::{Case, Recommender, Session};
-
-use super::Resolved;
 use critlab_logs::CleanSession;
+use critlab_recommender_core::replay::{Moment, follow};
+use critlab_recommender_core::{Case, Constraint, Failure, Recommender, Session};
+use serde::Serialize;
+
+use super::{Resolved, is_same_strategy};
 
 /// An item as the strategy scores it after a critique.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Weighed {
     pub item: String,
     /// `None` if it was shown before or breaks the critique.
@@ -22,7 +23,7 @@ pub struct Weighed {
     pub contributions: Vec<(String, f64)>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct TracedCycle {
     pub cycle: usize,
     pub item: String,
@@ -34,7 +35,7 @@ pub struct TracedCycle {
     pub logged_next: Option<Weighed>,
 }
 
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Trace {
     pub session: String,
     pub logged: String,
@@ -43,30 +44,31 @@ pub struct Trace {
     pub cycles: Vec<TracedCycle>,
 }
 
-fn weigh(engine: &mut Session, case: Case) -> Weighed {
-    let (catalogue, why) = (engine.catalogue(), engine.explain(case));
+fn weigh(engine: &mut Session, case: Case) -> Result<Weighed, Failure> {
+    let catalogue = engine.catalogue();
     let features = catalogue.features();
-    let missed = why.model.iter().filter(|(_, holds)| !holds).map(|(entry, _)| {
-        format!("{} {} {}", features[entry.feature].name, entry.operator, features[entry.feature].display(entry.value))
-    });
-    Weighed {
+    let explanation = engine.explain(case);
+    let in_words = |constraint: &Constraint| {
+        let feature = &features[constraint.feature];
+        format!("{} {} {}", feature.name, constraint.operator, feature.display(constraint.value))
+    };
+    let missed = explanation.model.iter().filter(|(_, holds)| !holds);
+    let scores = features.iter().zip(&explanation.features);
+    Ok(Weighed {
         item: catalogue.id(case).into(),
-        rank: engine.rank(case),
-        score: why.score,
-        similarity: why.similarity,
-        compatibility: why.compatibility,
-        misses: missed.collect(),
-        contributions: features
-            .iter()
-            .zip(&why.features)
-            .map(|(feature, own)| (feature.name.clone(), own.contribution))
-            .collect(),
-    }
+        rank: engine.try_rank(case)?,
+        score: explanation.score,
+        similarity: explanation.similarity,
+        compatibility: explanation.compatibility,
+        misses: missed.map(|(constraint, _)| in_words(constraint)).collect(),
+        contributions: scores.map(|(feature, score)| (feature.name.clone(), score.contribution)).collect(),
+    })
 }
 
 impl Resolved<'_> {
-    pub fn trace(&self, session: &CleanSession, recommender: &Recommender) -> Trace {
-        let (logged, strategy) = (self.session(session), &recommender.strategy().name);
+    pub fn trace(&self, session: &CleanSession, recommender: &Recommender) -> Result<Trace, Failure> {
+        let logged = self.session(session);
+        let strategy = &recommender.strategy().name;
         let as_logged = self.written(session).into_iter().zip(1..).map(|(written, cycle)| TracedCycle {
             cycle,
             item: written.item,
@@ -75,26 +77,35 @@ impl Resolved<'_> {
             offered: written.offered,
             ..TracedCycle::default()
         });
-        let (mut cycles, mut engine): (Vec<_>, _) = (as_logged.collect(), recommender.session(0));
-        engine.set_user(Some(self.owner(session)));
-        follow(&mut engine, &logged, self.strategy(session) == strategy, |engine, at, critiqued| match critiqued {
-            false => {
-                cycles[at].would_offer =
-                    engine.offers().iter().map(|offer| self.catalogue.critique_text(offer.critique)).collect()
+        let mut cycles: Vec<TracedCycle> = as_logged.collect();
+        let mut engine = recommender.session(0);
+        self.introduce(session, &mut engine);
+        let was_logged = is_same_strategy(self.strategy(session), strategy);
+        follow(&mut engine, &logged, was_logged, |engine, index, moment| {
+            let cycle = &mut cycles[index];
+            if moment == Moment::Shown {
+                let offers = engine.try_offers()?.iter();
+                cycle.would_offer = offers.map(|offer| self.catalogue.critique_text(offer.critique)).collect();
+            } else {
+                cycle.would_show = engine.try_best()?.map(|case| weigh(engine, case)).transpose()?;
+                cycle.logged_next = logged.item_after(index).map(|case| weigh(engine, case)).transpose()?;
             }
-            true => {
-                cycles[at].would_show = engine.best().map(|case| weigh(engine, case));
-                cycles[at].logged_next =
-                    logged.cycles.get(at + 1).and_then(|next| next.item).map(|case| weigh(engine, case));
-            }
-        });
-        let goal = logged.goal().map(|goal| self.catalogue.id(goal).into());
-        Trace {
+            Ok(())
+        })?;
+        Ok(Trace {
             session: self.session_id(session).into(),
             logged: self.strategy(session).into(),
             strategy: strategy.clone(),
-            goal,
+            goal: logged.goal().map(|goal| self.catalogue.id(goal).into()),
             cycles,
+        })
+    }
+
+    /// Tells a strategy whose past sessions to pass over, and what to call this one if it fails.
+    pub(super) fn introduce(&self, session: &CleanSession, engine: &mut Session) {
+        engine.set_user(Some(self.owner(session)));
+        if engine.strategy().is_outside() {
+            engine.set_name(&self.session_name(session));
         }
     }
 }

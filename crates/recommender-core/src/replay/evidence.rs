@@ -1,6 +1,6 @@
 //! What a logged session shows of its user, with the items themselves left behind.
 
-use super::{Act, LoggedSession, follow};
+use super::{Act, LoggedSession, Moment, follow};
 use crate::user::largest_difference;
 use crate::{Case, Session};
 
@@ -42,12 +42,12 @@ pub struct Evidence {
 
 fn choices(session: &mut Session, logged: &LoggedSession, goal: Case) -> Vec<Choice> {
     let (catalogue, mut choices) = (session.catalogue(), Vec::new());
-    follow(session, logged, true, |session, index, critiqued| {
+    let followed = follow(session, logged, true, |session, index, moment| {
         let (cycle, current) = (&logged.cycles[index], session.current());
-        let (false, Act::Critique(critique)) = (critiqued, cycle.act) else { return };
+        let (Moment::Shown, Act::Critique(critique)) = (moment, cycle.act) else { return Ok(()) };
         let toward: Vec<u8> = catalogue.pattern(goal, current).map(|unit| unit.feature() as u8).collect();
         if toward.is_empty() || !session.is_remaining(goal) {
-            return;
+            return Ok(());
         }
         let fits = |&offer: &crate::Critique| offer.is_compound() && catalogue.fits(goal, offer, current);
         choices.push(Choice {
@@ -63,7 +63,9 @@ fn choices(session: &mut Session, logged: &LoggedSession, goal: Case) -> Vec<Cho
             feature: critique.units.filter(|units| !units.is_compound()).map(|units| units.units()[0].feature() as u8),
             largest: largest_difference(catalogue, goal, current).map(|unit| unit.feature() as u8),
         });
+        Ok(())
     });
+    followed.expect("a built-in strategy cannot fail");
     choices
 }
 
@@ -73,7 +75,7 @@ impl Evidence {
         let catalogue = session.catalogue();
         let to_target =
             |item| logged.target.filter(|&target| target != item).map(|target| catalogue.similarity(target, item));
-        let critiqued = logged.cycles.iter().filter(|cycle| !matches!(cycle.act, Act::Accept | Act::Stop));
+        let critiqued = logged.cycles.iter().filter(|cycle| !matches!(cycle.act, Act::Accept | Act::Abandon));
         Self {
             toward_goal: logged.goal().map_or(Vec::new(), |goal| choices(session, logged, goal)),
             toward_target: logged

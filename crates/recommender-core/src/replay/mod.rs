@@ -4,8 +4,13 @@ mod evidence;
 mod fit;
 mod logged;
 mod steps;
+mod untidy;
 
 pub use evidence::Evidence;
 pub use fit::fit_user;
-pub use logged::{Act, LoggedCycle, LoggedSession, Untidy, WrittenCritique};
-pub use steps::{Share, StepTally, follow, replay_steps};
+pub use logged::{Act, LoggedCycle, LoggedSession};
+pub use steps::{Moment, Share, StepTally, follow};
+pub use untidy::Untidy;
+
+#[doc(hidden)]
+pub use crate::WrittenCritique;

@@ -1,7 +1,7 @@
 //! Puts a strategy in each logged state and asks what it would have done. This needs no user model.
 
-use super::{Act, LoggedSession};
-use crate::{Ranking, Selector, Session};
+use super::{LoggedCycle, LoggedSession};
+use crate::{Failure, Feedback, Session};
 
 /// A mean of values from 0 to 1, held in integers so that it merges exactly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -50,58 +50,77 @@ impl StepTally {
         self.choice_offered.merge(other.choice_offered);
         self.goal_rank.merge(other.goal_rank);
     }
+
+    /// Adds one logged session, as the strategy of `session` would have run it.
+    pub fn count(&mut self, session: &mut Session, logged: &LoggedSession, was_logged: bool) -> Result<(), Failure> {
+        self.cycles += logged.cycles.len() as u64;
+        follow(session, logged, was_logged, |session, index, moment| match moment {
+            Moment::Shown => self.count_offers(session, &logged.cycles[index]),
+            Moment::Critiqued => self.count_ranking(session, logged, index),
+        })
+    }
+
+    fn count_offers(&mut self, session: &mut Session, cycle: &LoggedCycle) -> Result<(), Failure> {
+        if let Some(offered) = cycle.offered {
+            self.same_offers.count(session.try_offers()?.iter().map(|offer| &offer.critique).eq(offered));
+        }
+        if let Feedback::Critique(choice) = cycle.act
+            && choice.is_compound()
+        {
+            self.choice_offered.count(session.try_offers()?.iter().any(|offer| Some(offer.critique) == choice.units));
+        }
+        Ok(())
+    }
+
+    fn count_ranking(&mut self, session: &mut Session, logged: &LoggedSession, index: usize) -> Result<(), Failure> {
+        if let Some(next) = logged.item_after(index) {
+            self.same_item.count(session.try_best()? == Some(next));
+        }
+        if let Some(goal) = logged.goal()
+            && let Some(rank) = session.try_rank(goal)?
+        {
+            self.goal_rank.add_reciprocal(rank);
+        }
+        Ok(())
+    }
 }
 
-/// Takes `session` through the logged states. `visit` gets the index of each cycle with a known item,
-/// before its critique, and then again (with `true`) once a critique has been taken in.
+/// When in a cycle [`follow`] stops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    /// The item is shown, and the user has not yet answered.
+    Shown,
+    /// The user's critique has been taken in.
+    Critiqued,
+}
+
+/// Takes `session` through the logged states. `visit` gets the index of each cycle with a known item.
 /// `was_logged` says that the session's strategy is the one that the user met.
 pub fn follow(
     session: &mut Session,
     logged: &LoggedSession,
     was_logged: bool,
-    mut visit: impl FnMut(&mut Session, usize, bool),
-) {
-    let strategy = session.strategy();
-    let reads_offers = strategy.ranking == Ranking::Informed || strategy.selector == Selector::Informed;
+    mut visit: impl FnMut(&mut Session, usize, Moment) -> Result<(), Failure>,
+) -> Result<(), Failure> {
     let known = logged.cycles.iter().enumerate().filter_map(|(index, cycle)| Some((index, cycle, cycle.item?)));
     for (position, (index, cycle, item)) in known.enumerate() {
         match position {
             0 => session.restart(item),
             _ => session.show(item),
         }
-        visit(session, index, false);
-        if let Act::Critique(critique) = cycle.act {
-            // Only an offer that the user saw says anything by being passed over.
-            if reads_offers && !(was_logged && cycle.offered.is_none()) {
-                session.replace_offers(cycle.offered.unwrap_or_default());
-            }
-            session.constrain(critique.constraints(session.catalogue(), item));
-            visit(session, index, true);
+        visit(session, index, Moment::Shown)?;
+        if cycle.act.is_ending() {
+            continue;
+        }
+        // Only an offer that the user saw says anything by being passed over.
+        let saw_the_strategys_offers = was_logged && cycle.offered.is_none();
+        if session.reads_offers() && !saw_the_strategys_offers {
+            session.replace_offers(cycle.offered.unwrap_or_default());
+        }
+        session.tell(cycle.act)?;
+        if let Feedback::Critique(_) = cycle.act {
+            visit(session, index, Moment::Critiqued)?;
         }
     }
-}
-
-pub fn replay_steps(session: &mut Session, logged: &LoggedSession, was_logged: bool, tally: &mut StepTally) {
-    tally.cycles += logged.cycles.len() as u64;
-    let goal = logged.goal();
-    follow(session, logged, was_logged, |session, index, critiqued| {
-        let cycle = &logged.cycles[index];
-        if critiqued {
-            if let Some(next) = logged.cycles.get(index + 1).and_then(|next| next.item) {
-                tally.same_item.count(session.best() == Some(next));
-            }
-            if let Some(rank) = goal.and_then(|goal| session.rank(goal)) {
-                tally.goal_rank.add_reciprocal(rank);
-            }
-            return;
-        }
-        if let Some(offered) = cycle.offered {
-            tally.same_offers.count(session.offers().iter().map(|offer| &offer.critique).eq(offered));
-        }
-        if let Act::Critique(choice) = cycle.act
-            && choice.is_compound()
-        {
-            tally.choice_offered.count(session.offers().iter().any(|offer| Some(offer.critique) == choice.units));
-        }
-    });
+    Ok(())
 }

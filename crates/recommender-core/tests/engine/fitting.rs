@@ -24,7 +24,7 @@ fn refit(user: &ArtificialUser) -> ArtificialUser {
             };
             turns.push((turn.item, written.map(|parts| WrittenCritique::new(&catalogue, &parts).unwrap())));
         });
-        let ending = if is_accepted { Act::Accept } else { Act::Stop };
+        let ending = if is_accepted { Act::Accept } else { Act::Abandon };
         let cycles = turns.iter().map(|(item, critique)| LoggedCycle {
             item: Some(*item),
             act: critique.as_ref().map_or(ending, Act::Critique),

@@ -29,7 +29,7 @@ pub fn document(replay: &Replay, provenance: &Provenance) -> Document {
         is_simulated: is_simulated_log(replay),
         findings: replay.findings.iter().map(|finding| finding.sentence.clone()).collect(),
         warnings: replay.warnings.clone(),
-        sections: Vec::new(),
+        ..Document::default()
     };
     let whiskers = format!("Intervals: {}, with users as the unit.", interval_name(replay.confidence));
     document

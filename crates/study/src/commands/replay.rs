@@ -1,16 +1,25 @@
 use critlab_experiments::played_frame;
 use critlab_experiments::replay::{Mode, Replayer, Resolved, Tallies};
 use critlab_logs::CleanLog;
-use critlab_recommender_core::{Catalogue, Ranking};
+use critlab_recommender_core::Catalogue;
 use critlab_tables::Watch;
 use critlab_tables::catalogue::CatalogueReading;
 
 use crate::error::require;
 use crate::results::Content;
 use crate::strategies::recommenders;
-use crate::{Answer, Result, Results, Study};
+use crate::{Answer, Error, Result, Results, Study};
 
 const DEFAULT_PLAYS: u32 = 5;
+
+impl From<critlab_experiments::Error> for Error {
+    fn from(error: critlab_experiments::Error) -> Self {
+        match error {
+            critlab_experiments::Error::Tables(error) => error.into(),
+            critlab_experiments::Error::Recommender(failure) => failure.into(),
+        }
+    }
+}
 
 impl Study {
     /// With `keeps_log`, the results can save the simulated sessions.
@@ -26,10 +35,9 @@ impl Study {
             replayer.log.mismatch().map_or(Ok(()), Err)?;
             Ok(replayer.tally(replayer.sample(watch)?.fit(), watch)?)
         })?;
-        Ok(Results {
-            log: keeps_log.then(|| played_frame(&played, &catalogue)),
-            ..self.replay_results(&tallies, &reading)?
-        })
+        let mut results = self.replay_results(&tallies, &reading)?;
+        results.log = keeps_log.then(|| played_frame(&played, &catalogue));
+        Ok(results)
     }
 
     /// One session, cycle by cycle, under each strategy asked for, or else under `incremental`.
@@ -43,7 +51,8 @@ impl Study {
             let tried = replayer.tried.iter().filter(|own| {
                 !self.settings.strategies.strategy.is_empty() || own.strategy().name.split(' ').next() == Some(other)
             });
-            let traces: Vec<_> = tried.map(|recommender| replayer.log.trace(session, recommender)).collect();
+            let traces = tried.map(|recommender| Ok(replayer.log.trace(session, recommender)?));
+            let traces = traces.collect::<Result<Vec<_>>>()?;
             Ok(Answer::new(
                 &serde_json::json!({"format": critlab_analysis::FORMAT, "traces": traces}),
                 critlab_report::trace::summary(&traces),
@@ -69,7 +78,7 @@ impl Study {
         let known = resolved.groups.keys().filter_map(|name| settings.strategies.find_strategy(name));
         let logged = recommenders(
             catalogue,
-            known.filter(|own| history.is_some() || own.ranking != Ranking::Experience).collect(),
+            known.filter(|own| history.is_some() || !own.needs_history()).collect(),
             history.as_ref(),
         )?;
         job(&Replayer {
@@ -87,6 +96,6 @@ impl Study {
         let mut provenance = self.provenance(Some(catalogue))?;
         provenance.add_log(&tallies.intake, self.settings.reading.keep_ids);
         let replay = tallies.results(self.settings.analysis.confidence()?, self.settings.reading.keep_ids);
-        Ok(Results { content: Content::Replay(replay.into()), provenance, guard: self.guard(), log: None })
+        Ok(self.results_of(Content::Replay(replay.into()), provenance))
     }
 }

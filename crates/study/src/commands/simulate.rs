@@ -59,8 +59,9 @@ impl Study {
         .run(watch)?;
         let mut results = self.results(simulated.trial, &options, self.provenance(Some(&reading))?, watch)?;
         if let Content::Analysis { analysis, .. } = &mut results.content {
-            // Both are in the order of the strategies' names.
-            analysis.strategies.iter_mut().zip(simulated.groups).for_each(|(group, own)| group.simulation = Some(own));
+            for group in &mut analysis.strategies {
+                group.simulation = simulated.groups.iter().find(|played| played.settings.name == group.name).cloned();
+            }
         }
         results.log = keeps_log.then(|| played_frame(&simulated.log, &catalogue));
         Ok(results)
