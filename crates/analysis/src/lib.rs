@@ -2,7 +2,7 @@
 //!
 //! - A [`Trial`] holds a log's sessions in groups.
 //! - [`analyse`] takes the [`measures`] of each group and compares the groups, with the methods in [`stats`].
-//! - [`Verdict`] is the one rule that turns an estimate into words.
+//! - [`Verdict`] is the one rule that turns an estimate into a conclusion, and `wording` alone writes the sentences.
 //! - [`power`] plans a next trial.
 //!
 //! ```
@@ -24,20 +24,24 @@ mod factorial;
 mod findings;
 mod health;
 pub mod measures;
+mod options;
 pub mod power;
-mod sentence;
+mod results;
 mod simulated;
 pub mod stats;
 mod verdict;
+mod wording;
 
-pub use analyse::{Analysis, AnalysisOptions, analyse};
-pub use compare::{Comparison, conclude};
+pub use analyse::{analyse, conclude};
+pub use compare::Comparison;
 pub use critlab_logs::{Group, MAX_CYCLES, MAX_GROUPS, Session, Skipped, Trial, Warning, words};
-pub use factorial::{Factor, Factorial, Interaction, Level, MainEffect};
-pub use findings::{Finding, Topic, clearest};
-pub use sentence::interval_name;
+pub use factorial::{Factorial, Interaction, MainEffect};
+pub use findings::clearest;
+pub use options::{AnalysisOptions, Column, Factor, Level};
+pub use results::{Analysis, Finding, Topic};
 pub use simulated::SimulatedGroup;
 pub use verdict::Verdict;
+pub use wording::interval_name;
 
 /// The version of the JSON documents.
 pub const FORMAT: u32 = 1;

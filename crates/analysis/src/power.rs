@@ -95,9 +95,8 @@ struct Anova {
 
 impl Anova {
     fn add(&mut self, context: &Context, group: &Group) {
-        let lengths = group.sessions().map(|session| context.length(session)).filter(|own| own.1).map(|own| own.0);
-        let sums = group
-            .sums(|session| [context.length(session).0, 1.0].map(|part| part * f64::from(context.length(session).1)));
+        let lengths = group.sessions().filter_map(|session| context.length(session));
+        let sums = group.sums(|session| context.length(session).map_or([0.0; 2], |length| [length, 1.0]));
         let (size, users) = (lengths.clone().count() as f64, sums.iter().filter(|own| own[1] > 0.0));
         if size == 0.0 {
             return;

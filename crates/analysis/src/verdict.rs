@@ -1,4 +1,4 @@
-//! The one rule that turns an estimate into words.
+//! The one rule that turns an estimate into a verdict.
 
 use crate::stats::{Confidence, ENOUGH_USERS, Interval};
 
@@ -53,20 +53,5 @@ impl Verdict {
     /// Whether it says that there is a difference.
     pub fn differs(self) -> bool {
         matches!(self, Self::Higher | Self::Lower | Self::Mixed)
-    }
-
-    /// For a table. `is_length` asks for "shorter" and "longer".
-    pub fn words(self, difference: f64, is_length: bool) -> &'static str {
-        match (self, is_length) {
-            (Self::Higher, true) => "longer",
-            (Self::Lower, true) => "shorter",
-            (Self::Higher, false) => "higher",
-            (Self::Lower, false) => "lower",
-            (Self::Mixed, _) if difference < 0.0 => "shorter, but fewer finish",
-            (Self::Mixed, _) => "longer, but more finish",
-            (Self::NoDifference, _) => "no difference",
-            (Self::NoEvidence, _) => "no evidence",
-            (Self::Untestable, _) => "not testable",
-        }
     }
 }

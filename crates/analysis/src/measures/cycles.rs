@@ -1,9 +1,12 @@
 //! Measures taken cycle by cycle: how many used the focus, and what followed when they did.
 
-use super::Context;
+use critlab_logs::Group;
+
+use super::tally::{GroupTally, LANES, Outcome, each_block, tally_group};
+use super::{Context, Measure};
 use crate::Verdict;
-use crate::stats::{ENOUGH_USERS, Interval, Jackknife, Scale, Spread, Stratum, stratified_slope};
-use critlab_logs::{Group, Session};
+use crate::stats::{Confidence, ENOUGH_USERS, Interval, Jackknife, Scale, Stratum, holm, stratified_slope};
+use crate::verdict::SHARE_MARGIN;
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct CycleUse {
@@ -39,192 +42,90 @@ pub struct SameCycles {
     pub completion: Option<SameCycle>,
 }
 
-const COMPLETION: usize = 0;
-const LENGTH: usize = 1;
-
-/// Cycles are tallied this many at a time, side by side.
-const LANES: usize = 16;
-type Lanes = [f64; LANES];
-
-/// For the sessions that gave feedback in each cycle, and those that used the focus in it: by outcome,
-/// their number and the outcome's sum. Within a cycle, length differs from the cycles left by a constant.
-#[derive(Clone, Copy, Debug, Default)]
-struct Tally {
-    all: [Lanes; 4],
-    used: [Lanes; 4],
+pub(super) struct ByCycle {
+    pub per_cycle: Vec<CycleUse>,
+    pub same_cycle: SameCycles,
 }
 
-impl Tally {
-    #[inline(always)]
-    fn add(&mut self, other: &Self) {
-        for (sums, more) in [(&mut self.all, &other.all), (&mut self.used, &other.used)] {
-            sums.as_flattened_mut().iter_mut().zip(more.as_flattened()).for_each(|(sum, more)| *sum += more);
-        }
-    }
-
-    #[inline(always)]
-    fn stratum(&self, outcome: usize, lane: usize) -> Stratum {
-        let (count, sum) = (2 * outcome, 2 * outcome + 1);
-        Stratum {
-            count: self.all[count][lane],
-            treated: self.used[count][lane],
-            outcome: self.all[sum][lane],
-            treated_outcome: self.used[sum][lane],
-        }
-    }
-}
-
-/// Written out part by part: in a loop, the compiler would vectorise across the parts and not the lanes.
-#[inline(always)]
-fn add_where([a, b, c, d]: &mut [Lanes; 4], bits: u64, own: [f64; 4]) {
-    for lane in 0..LANES {
-        let is_set = if bits & (1 << lane) != 0 { 1.0 } else { 0.0 };
-        a[lane] += is_set * own[0];
-        b[lane] += is_set * own[1];
-        c[lane] += is_set * own[2];
-        d[lane] += is_set * own[3];
-    }
-}
-
-/// Calls `visit` with the number and the tally of each block of cycles that any of `sessions` reaches.
-#[inline(always)]
-fn tally(context: &Context, sessions: &[Session], mut visit: impl FnMut(usize, &Tally)) {
-    let mut longest = 1;
-    for block in 0.. {
-        if longest <= block * LANES {
-            break;
-        }
-        let mut tally = Tally::default();
-        for session in sessions {
-            let ((length, counts), feedback) = (context.length(session), usize::from(session.feedback()));
-            longest = longest.max(feedback);
-            if block == 0 || feedback > block * LANES {
-                let own = [1.0, f64::from(session.is_accepted()), f64::from(counts), f64::from(counts) * length];
-                add_where(&mut tally.all, (1 << (feedback - block * LANES).min(LANES)) - 1, own);
-                add_where(&mut tally.used, context.trial.uses(session, block / 4) >> (block % 4 * LANES), own);
-            }
-        }
-        visit(block, &tally);
-    }
-}
-
-fn between_users(context: &Context, group: &Group, blocks: usize, outcome: usize) -> Option<Jackknife> {
+fn slope_between_users(context: &Context, group: &Group, blocks: usize, outcome: Outcome) -> Option<Jackknife> {
     stratified_slope(blocks * LANES, |visit| {
         let mut strata = Vec::new();
         for (user, sessions) in group.by_user() {
             strata.clear();
-            tally(context, sessions, |block, own| {
-                strata.extend(
-                    (0..LANES)
-                        .map(|lane| (block * LANES + lane, own.stratum(outcome, lane)))
-                        .take_while(|own| own.1.count > 0.0),
-                );
+            each_block(context, sessions, |block, tally| {
+                let cycles = (0..LANES).map(|lane| (block * LANES + lane, tally.stratum(outcome, lane)));
+                strata.extend(cycles.take_while(|(_, stratum)| stratum.count > 0.0));
             });
             visit(user, &strata);
         }
     })
 }
 
-/// What one pass over the users gives.
-struct Passes {
-    totals: Vec<Tally>,
-    /// For each block, the sums of a [`Spread`] of its shares.
-    spreads: Vec<[Lanes; 4]>,
-    /// By outcome, each user's part in the slope.
-    moments: [Vec<[f64; 2]>; 2],
-}
-
-#[multiversion::multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
-fn pass_over_users(context: &Context, group: &Group) -> Passes {
-    let mut totals: Vec<Tally> = Vec::new();
-    // A few sessions at a time stay in the cache while their blocks are tallied.
-    for sessions in group.parts.iter().flat_map(|part| part.chunks(64)) {
-        tally(
-            context,
-            sessions,
-            #[inline(always)]
-            |block, own| {
-                totals.resize(totals.len().max(block + 1), Tally::default());
-                totals[block].add(own);
-            },
-        );
-    }
-    let shares: Vec<Lanes> =
-        totals.iter().map(|total| std::array::from_fn(|lane| total.used[0][lane] / total.all[0][lane])).collect();
-    let mut spreads = vec![[[0.0; LANES]; 4]; totals.len()];
-    let mut moments = [COMPLETION, LENGTH].map(|_| Vec::with_capacity(group.users.len()));
-    for (_, sessions) in group.by_user() {
-        let mut sums = [[0.0; LANES]; 4];
-        tally(
-            context,
-            sessions,
-            #[inline(always)]
-            |block, own| {
-                let (mut spread, shares, sizes) = (spreads[block], shares[block], totals[block].all[0]);
-                for lane in 0..LANES {
-                    let count = own.all[0][lane];
-                    let shift = (shares[lane] * count - own.used[0][lane]) / (sizes[lane] - count);
-                    let (completion, length) =
-                        (own.stratum(COMPLETION, lane).moments(), own.stratum(LENGTH, lane).moments());
-                    spread[0][lane] += if count > 0.0 { 1.0 } else { 0.0 };
-                    spread[1][lane] += shift;
-                    spread[2][lane] += shift * shift;
-                    spread[3][lane] += count * count;
-                    sums[0][lane] += completion[0];
-                    sums[1][lane] += completion[1];
-                    sums[2][lane] += length[0];
-                    sums[3][lane] += length[1];
-                }
-                spreads[block] = spread;
-            },
-        );
-        let total =
-            |lanes: &Lanes| (0..4).map(|at| (lanes[at] + lanes[at + 8]) + (lanes[at + 4] + lanes[at + 12])).sum();
-        moments[COMPLETION].push([total(&sums[0]), total(&sums[1])]);
-        moments[LENGTH].push([total(&sums[2]), total(&sums[3])]);
-    }
-    Passes { totals, spreads, moments }
-}
-
-pub(super) fn measure(context: &Context, group: &Group) -> (Vec<CycleUse>, SameCycles) {
-    let Passes { totals, spreads, moments } = pass_over_users(context, group);
-    let same_cycle = |outcome: usize, reach: f64| {
-        let within =
-            Jackknife::ratio(&group.users, &moments[outcome]).filter(|slope| slope.estimate.users >= ENOUGH_USERS);
-        let within_user = within.is_some();
-        let effect = within
-            .or_else(|| between_users(context, group, totals.len(), outcome))?
-            .estimate
-            .effect(reach, context.confidence);
-        let (estimate, verdict) = (effect.difference, Verdict::Untestable);
-        Some(SameCycle {
-            estimate,
-            within_user,
-            ci: effect.ci,
-            p: effect.p,
-            p_holm: None,
-            users: effect.users,
-            verdict,
-        })
+/// It has no verdict until it has been through [`judge`].
+fn same_cycle(context: &Context, group: &Group, tally: &GroupTally, outcome: Outcome) -> Option<SameCycle> {
+    let (parts, reach) = match outcome {
+        Outcome::Length => (&tally.length_slope, f64::MAX),
+        Outcome::Completion if context.has_accepts => (&tally.completion_slope, 1.0),
+        Outcome::Completion => return None,
     };
+    let within = Jackknife::ratio(&group.users, parts).filter(|slope| slope.estimate.users >= ENOUGH_USERS);
+    let within_user = within.is_some();
+    let slope = within.or_else(|| slope_between_users(context, group, tally.totals.len(), outcome))?;
+    let effect = slope.estimate.effect(reach, context.confidence);
+    Some(SameCycle {
+        estimate: effect.difference,
+        within_user,
+        ci: effect.ci,
+        p: effect.p,
+        p_holm: None,
+        users: effect.users,
+        verdict: Verdict::Untestable,
+    })
+}
+
+/// `None` once no session gave feedback in the cycle.
+fn use_in_cycle(context: &Context, tally: &GroupTally, cycle: usize) -> Option<CycleUse> {
+    let block = (cycle - 1) / LANES;
+    let lane = (cycle - 1) % LANES;
+    let Stratum { count, treated, .. } = tally.totals.get(block)?.stratum(Outcome::Completion, lane);
+    let estimate = tally.spreads[block].at(lane, count).estimate(treated / count);
+    let ci = estimate.interval(Scale::Share, context.confidence);
+    (count > 0.0).then_some(CycleUse { cycle, n: count as u64, used: treated as u64, share: estimate.value, ci })
+}
+
+pub(super) fn measure(context: &Context, group: &Group) -> ByCycle {
+    let tally = tally_group(context, group);
     let (length, completion) = rayon::join(
-        || same_cycle(LENGTH, f64::MAX),
-        || context.has_accepts.then(|| same_cycle(COMPLETION, 1.0)).flatten(),
+        || same_cycle(context, group, &tally, Outcome::Length),
+        || same_cycle(context, group, &tally, Outcome::Completion),
     );
-    let cycle_use = |at: usize| {
-        let (Stratum { count, treated, .. }, sums) =
-            (totals.get(at / LANES)?.stratum(COMPLETION, at % LANES), spreads[at / LANES]);
-        let [users, shifts, squared_shifts, squared_weights] = sums.map(|lanes| lanes[at % LANES]);
-        let estimate = Spread { users: users as usize, shifts, squared_shifts, weight: count, squared_weights }
-            .estimate(treated / count);
-        let ci = estimate.interval(Scale::Share, context.confidence);
-        (count > 0.0).then_some(CycleUse {
-            cycle: at + 1,
-            n: count as u64,
-            used: treated as u64,
-            share: estimate.value,
-            ci,
-        })
+    let per_cycle = (1..).map_while(|cycle| use_in_cycle(context, &tally, cycle)).collect();
+    ByCycle { per_cycle, same_cycle: SameCycles { length, completion } }
+}
+
+impl SameCycle {
+    fn judge(&mut self, p_holm: Option<f64>, margin: f64, confidence: Confidence) {
+        self.p_holm = p_holm;
+        self.verdict = Verdict::of(self.estimate, self.ci, p_holm, self.users, margin, confidence);
+    }
+}
+
+/// Corrects each outcome's tests over the groups, which come with their mean lengths, and gives the verdicts.
+pub(super) fn judge(groups: Vec<(&mut SameCycles, Option<f64>)>, confidence: Confidence) {
+    let corrected = |pick: fn(&SameCycles) -> &Option<SameCycle>| {
+        let tested = groups.iter().map(|(effects, _)| pick(effects).as_ref().filter(|effect| effect.within_user)?.p);
+        holm(&tested.collect::<Vec<_>>())
     };
-    ((0..).map_while(cycle_use).collect(), SameCycles { length, completion })
+    let completion_p = corrected(|effects| &effects.completion);
+    let length_p = corrected(|effects| &effects.length);
+    for (position, (effects, mean_length)) in groups.into_iter().enumerate() {
+        if let Some(completion) = &mut effects.completion {
+            completion.judge(completion_p[position], SHARE_MARGIN, confidence);
+        }
+        if let (Some(length), Some(mean_length)) = (&mut effects.length, mean_length) {
+            length.judge(length_p[position], Measure::length().margin(mean_length, None), confidence);
+            let completion = effects.completion.as_ref().map(|completion| (completion.estimate, completion.p));
+            length.verdict = length.verdict.given_completion(completion, confidence);
+        }
+    }
 }

@@ -3,13 +3,39 @@
 //! Each session keeps its length and ending, and its choice at cycle c becomes a coin with that cycle's
 //! observed share. Its count of focus cycles is then Poisson-binomial, so no random draws are needed.
 
-use super::shapes::{Fraction, Shapes};
-use super::split::Divide;
-use super::{Bucket, Context, CycleUse, Split, Ties};
 use critlab_logs::Action;
+
+use super::shapes::{Fraction, Shapes};
+use super::split::{ByFrequency, Divide};
+use super::{Context, CycleUse, Ties};
 
 /// Chances below this change no result, and dropping them keeps long sessions cheap.
 const NEGLIGIBLE: f64 = 1e-40;
+
+/// The distribution of the number of uses in the first cycles of a session.
+struct Uses {
+    cycles: usize,
+    fewest: u64,
+    /// Of `fewest` uses, of one more, and so on.
+    chances: Vec<f64>,
+}
+
+impl Uses {
+    fn add_cycle(&mut self, share: f64) {
+        let chances = &mut self.chances;
+        chances.push(0.0);
+        for uses in (1..chances.len()).rev() {
+            chances[uses] = chances[uses] * (1.0 - share) + chances[uses - 1] * share;
+        }
+        chances[0] *= 1.0 - share;
+        let last = chances.iter().rposition(|&chance| chance > NEGLIGIBLE).unwrap_or(0);
+        chances.truncate(last + 1);
+        let first = chances.iter().position(|&chance| chance > NEGLIGIBLE).unwrap_or(0);
+        chances.drain(..first);
+        self.fewest += first as u64;
+        self.cycles += 1;
+    }
+}
 
 /// The expected sessions at one frequency: all, those in the population, and the latter's cycles.
 struct Mass {
@@ -19,65 +45,69 @@ struct Mass {
     cycles: f64,
 }
 
-pub(super) struct Expected(Vec<Mass>);
+pub(super) struct Expected {
+    rising: Vec<Mass>,
+}
 
 impl Expected {
     pub fn new(context: &Context, shapes: &Shapes, per_cycle: &[CycleUse]) -> Self {
-        // The chances of `least`, `least + 1` and so on uses in the first `tossed` cycles.
-        let (mut chances, mut least, mut tossed, mut masses) = (vec![1.0], 0, 0, Vec::new());
-        for alike in shapes.0.chunk_by(|a, b| a.feedback == b.feedback).filter(|alike| alike[0].feedback > 0) {
+        let mut uses = Uses { cycles: 0, fewest: 0, chances: vec![1.0] };
+        let mut masses = Vec::new();
+        for alike in shapes.all().chunk_by(|a, b| a.feedback == b.feedback).filter(|alike| alike[0].feedback > 0) {
             let feedback = usize::from(alike[0].feedback);
-            for &CycleUse { share, .. } in &per_cycle[std::mem::replace(&mut tossed, feedback)..feedback] {
-                chances.push(0.0);
-                (1..chances.len())
-                    .rev()
-                    .for_each(|uses| chances[uses] = chances[uses] * (1.0 - share) + chances[uses - 1] * share);
-                chances[0] *= 1.0 - share;
-                chances.truncate(chances.iter().rposition(|&chance| chance > NEGLIGIBLE).map_or(1, |last| last + 1));
-                least +=
-                    chances.drain(..chances.iter().position(|&chance| chance > NEGLIGIBLE).unwrap_or(0)).count() as u64;
+            for cycle in &per_cycle[uses.cycles..feedback] {
+                uses.add_cycle(cycle.share);
             }
             let [mut all, mut population, mut cycles] = [0.0; 3];
             for shape in alike {
                 let counted = shape.sessions as f64 * f64::from(context.counts(shape.closing == Action::Accept));
-                (all, population, cycles) =
-                    (all + shape.sessions as f64, population + counted, cycles + counted * f64::from(shape.length));
+                all += shape.sessions as f64;
+                population += counted;
+                cycles += counted * f64::from(shape.length);
             }
-            masses.extend(chances.iter().zip(least..).map(|(chance, uses)| Mass {
-                frequency: Fraction(uses, feedback as u64),
+            masses.extend(uses.chances.iter().zip(uses.fewest..).map(|(chance, used)| Mass {
+                frequency: Fraction { used, of: feedback as u64 },
                 all: all * chance,
                 population: population * chance,
                 cycles: cycles * chance,
             }));
         }
         masses.sort_by(|a, b| a.frequency.order(b.frequency));
-        Self(masses)
+        Self { rising: masses }
     }
 
     fn length(&self, holds: impl Fn(Fraction) -> bool) -> Option<f64> {
-        let chosen = self.0.iter().filter(|mass| holds(mass.frequency));
-        let (cycles, sessions) = chosen.fold((0.0, 0.0), |sums, mass| (sums.0 + mass.cycles, sums.1 + mass.population));
+        let [mut cycles, mut sessions] = [0.0; 2];
+        for mass in self.rising.iter().filter(|mass| holds(mass.frequency)) {
+            cycles += mass.cycles;
+            sessions += mass.population;
+        }
         (sessions > 0.0).then(|| cycles / sessions)
     }
 
     /// At the lowest frequency where the mass of all sessions reaches half.
     fn divide(&self) -> Option<Divide> {
-        let (half, mut passed) = (self.0.iter().map(|mass| mass.all).sum::<f64>() / 2.0, 0.0);
-        let median = self.0.iter().find(|mass| {
+        let half = self.rising.iter().map(|mass| mass.all).sum::<f64>() / 2.0;
+        let mut passed = 0.0;
+        for mass in &self.rising {
             passed += mass.all;
-            passed >= half * (1.0 - 1e-12)
-        })?;
-        let is_lowest = self.0[0].frequency.order(median.frequency).is_eq();
-        Some(Divide(median.frequency, if is_lowest { Ties::Low } else { Ties::High }))
+            if passed >= half * (1.0 - 1e-12) {
+                let is_lowest = self.rising[0].frequency.order(mass.frequency).is_eq();
+                return Some(Divide { median: mass.frequency, ties: if is_lowest { Ties::Low } else { Ties::High } });
+            }
+        }
+        None
     }
 
-    pub fn fill_in(&self, split: &mut Option<Split>, buckets: &mut [Bucket]) {
-        for (at, bucket) in buckets.iter_mut().enumerate() {
-            bucket.band.expected_length = self.length(|frequency| frequency.bucket() == at);
+    pub fn fill_in(&self, observed: &mut ByFrequency) {
+        for (number, bucket) in observed.buckets.iter_mut().enumerate() {
+            bucket.band.expected_length = self.length(|frequency| frequency.bucket() == number);
         }
-        if let Some((split, divide)) = split.as_mut().zip(self.divide()) {
-            let [low, high] = [false, true].map(|high| self.length(|frequency| divide.is_high(frequency) == high));
-            (split.low.expected_length, split.high.expected_length) = (low, high);
+        if let (Some(split), Some(divide)) = (&mut observed.split, self.divide()) {
+            let low = self.length(|frequency| !divide.is_high(frequency));
+            let high = self.length(|frequency| divide.is_high(frequency));
+            split.low.expected_length = low;
+            split.high.expected_length = high;
             split.expected_reduction = low.zip(high).map(|(low, high)| 1.0 - high / low);
         }
     }

@@ -2,35 +2,37 @@
 
 use std::cmp::Ordering;
 
+use critlab_logs::{Action, Group, Session};
 use foldhash::HashMap;
 
 use super::Context;
 use crate::stats::two_samples::Counts;
-use critlab_logs::Action;
-use critlab_logs::Group;
 
 /// An application frequency, or a threshold for one. Fractions compare exactly.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Fraction(pub u64, pub u64);
+pub(super) struct Fraction {
+    pub used: u64,
+    pub of: u64,
+}
 
 impl Fraction {
     #[inline]
     pub fn order(self, other: Self) -> Ordering {
-        (self.0 * other.1).cmp(&(other.0 * self.1))
+        (self.used * other.of).cmp(&(other.used * self.of))
     }
 
     pub fn midway(self, other: Self) -> Self {
-        Self(self.0 * other.1 + other.0 * self.1, 2 * self.1 * other.1)
+        Self { used: self.used * other.of + other.used * self.of, of: 2 * self.of * other.of }
     }
 
     pub fn value(self) -> f64 {
-        self.0 as f64 / self.1 as f64
+        self.used as f64 / self.of as f64
     }
 
     /// Which quarter of the range it lies in. The last one includes 100%.
     #[inline]
     pub fn bucket(self) -> usize {
-        (1..4).map(|edge| usize::from(self.0 * 4 >= edge * self.1)).sum()
+        (1..4).map(|edge| usize::from(self.used * 4 >= edge * self.of)).sum()
     }
 }
 
@@ -46,17 +48,18 @@ pub(super) struct Shape {
 impl Shape {
     /// `None` for a session without feedback.
     pub fn frequency(&self) -> Option<Fraction> {
-        (self.feedback > 0).then_some(Fraction(self.used.into(), self.feedback.into()))
+        (self.feedback > 0).then_some(Fraction { used: self.used.into(), of: self.feedback.into() })
     }
 }
 
-pub(super) struct Shapes(pub Vec<Shape>);
+/// In rising order of feedback.
+pub(super) struct Shapes(Vec<Shape>);
 
 impl Shapes {
     pub fn of(group: &Group) -> Self {
         let mut shapes = HashMap::<u64, Shape>::default();
         for session in group.sessions() {
-            let (length, used, closing) = (session.length, session.used, session.closing);
+            let &Session { length, used, closing, .. } = session;
             let key = u64::from(length) << 32 | u64::from(used) << 8 | closing as u64;
             shapes
                 .entry(key)
@@ -66,6 +69,10 @@ impl Shapes {
         let mut shapes: Vec<Shape> = shapes.into_values().collect();
         shapes.sort_unstable_by_key(|shape| (shape.feedback, shape.used, shape.closing as u8));
         Self(shapes)
+    }
+
+    pub fn all(&self) -> &[Shape] {
+        &self.0
     }
 
     /// The sum of a value over all sessions.

@@ -1,11 +1,11 @@
 //! Session length by application frequency: the papers' median split, and their four buckets.
 
+use critlab_logs::{Action, Group};
+
 use super::Context;
 use super::shapes::{Fraction, Shape, Shapes};
-use crate::stats::two_samples::{MannWhitney, Welch, mann_whitney, welch};
+use crate::stats::two_samples::{Counts, MannWhitney, Welch, mann_whitney, middle_values, welch};
 use crate::stats::{Interval, Scale, Spread};
-use critlab_logs::Action;
-use critlab_logs::Group;
 
 /// The half that sessions at the median go to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -49,95 +49,105 @@ pub struct Bucket {
     pub band: Band,
 }
 
+/// The expected values in these are left to be filled in.
+pub(super) struct ByFrequency {
+    pub split: Option<Split>,
+    pub buckets: Vec<Bucket>,
+}
+
+// Bands are numbered: the buckets, then the halves.
+const BUCKETS: usize = 4;
+const LOW_HALF: usize = BUCKETS;
+const HIGH_HALF: usize = BUCKETS + 1;
+const BANDS: usize = BUCKETS + 2;
+
 /// The line between the halves.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Divide(pub Fraction, pub Ties);
+pub(super) struct Divide {
+    pub median: Fraction,
+    pub ties: Ties,
+}
 
 impl Divide {
+    fn of(shapes: &Shapes) -> Option<Self> {
+        let mut rising: Vec<(Fraction, u64)> =
+            shapes.all().iter().filter_map(|shape| Some((shape.frequency()?, shape.sessions))).collect();
+        rising.sort_by(|(a, _), (b, _)| a.order(*b));
+        let [lower, upper] = middle_values(rising.iter().copied())?;
+        let median = lower.midway(upper);
+        let (lowest, _) = rising[0];
+        Some(Self { median, ties: if lowest.order(median).is_lt() { Ties::High } else { Ties::Low } })
+    }
+
     #[inline]
     pub fn is_high(self, frequency: Fraction) -> bool {
-        frequency.order(self.0) as i8 >= i8::from(self.1 == Ties::Low)
+        let order = frequency.order(self.median);
+        order.is_gt() | (order.is_eq() & (self.ties == Ties::High))
+    }
+
+    /// The bucket and the half that a frequency lies in.
+    #[inline]
+    fn bands_of(self, frequency: Fraction) -> [usize; 2] {
+        [frequency.bucket(), if self.is_high(frequency) { HIGH_HALF } else { LOW_HALF }]
     }
 }
 
-fn divide(shapes: &Shapes) -> Option<Divide> {
-    let mut rising: Vec<(Fraction, u64)> =
-        shapes.0.iter().filter_map(|shape| Some((shape.frequency()?, shape.sessions))).collect();
-    rising.sort_by(|a, b| a.0.order(b.0));
-    let at = |position: u64| {
-        let mut passed = 0;
-        rising.iter().find_map(|&(frequency, sessions)| {
-            passed += sessions;
-            (passed > position).then_some(frequency)
-        })
-    };
-    let size: u64 = rising.iter().map(|own| own.1).sum();
-    let median = at(size.checked_sub(1)? / 2)?.midway(at(size / 2)?);
-    Some(Divide(median, if rising[0].0.order(median).is_lt() { Ties::High } else { Ties::Low }))
-}
-
-/// The four buckets, then the low and the high half.
-const BANDS: usize = 6;
-
-#[inline]
-fn bands_of(frequency: Fraction, divide: Divide) -> [usize; 2] {
-    [frequency.bucket(), 4 + usize::from(divide.is_high(frequency))]
-}
-
-/// The interval of each band's mean length, given the bands' sizes and means.
-fn intervals(context: &Context, group: &Group, divide: Divide, totals: [(f64, f64); BANDS]) -> [Interval; BANDS] {
+/// The interval of each band's mean length.
+fn intervals(context: &Context, group: &Group, divide: Divide, lengths: &[Counts; BANDS]) -> [Interval; BANDS] {
+    let sizes = lengths.each_ref().map(|lengths| lengths.size() as f64);
+    let means = lengths.each_ref().map(|lengths| lengths.mean().unwrap_or(0.0));
     let mut spreads = [Spread::default(); BANDS];
     for (_, sessions) in group.by_user() {
-        let mut sums = [[0.0; 2]; BANDS];
+        let mut cycles = [0.0; BANDS];
+        let mut counted = [0.0; BANDS];
         for session in sessions {
-            let (length, counts) = context.length(session);
-            let counts = f64::from(counts & (session.feedback() > 0));
-            for band in bands_of(Fraction(session.used.into(), session.feedback().into()), divide) {
-                sums[band] = [sums[band][0] + counts * length, sums[band][1] + counts];
+            let counts = f64::from(context.counts(session.is_accepted()) & (session.feedback() > 0));
+            for band in divide.bands_of(Fraction { used: session.used.into(), of: session.feedback().into() }) {
+                cycles[band] += counts * f64::from(session.length);
+                counted[band] += counts;
             }
         }
-        for ((spread, [cycles, own]), (size, mean)) in spreads.iter_mut().zip(sums).zip(totals) {
-            spread.add((mean * own - cycles) / (size - own), own);
+        for (band, spread) in spreads.iter_mut().enumerate() {
+            spread.add((means[band] * counted[band] - cycles[band]) / (sizes[band] - counted[band]), counted[band]);
         }
     }
-    std::array::from_fn(|band| spreads[band].estimate(totals[band].1).interval(Scale::Positive, context.confidence))
+    std::array::from_fn(|band| spreads[band].estimate(means[band]).interval(Scale::Positive, context.confidence))
 }
 
-/// Their expected values are left to be filled in.
-pub(super) fn split_and_buckets(context: &Context, group: &Group, shapes: &Shapes) -> (Option<Split>, Vec<Bucket>) {
-    let divide = divide(shapes).unwrap_or(Divide(Fraction(0, 1), Ties::Low));
+pub(super) fn measure(context: &Context, group: &Group, shapes: &Shapes) -> ByFrequency {
+    let divide = Divide::of(shapes).unwrap_or(Divide { median: Fraction { used: 0, of: 1 }, ties: Ties::Low });
     let holds = |band: usize, shape: &Shape| {
-        shape.frequency().is_some_and(|frequency| bands_of(frequency, divide).contains(&band))
+        shape.frequency().is_some_and(|frequency| divide.bands_of(frequency).contains(&band))
     };
-    let lengths: [_; BANDS] = std::array::from_fn(|band| shapes.lengths(context, |shape| holds(band, shape)));
-    let intervals =
-        intervals(context, group, divide, lengths.each_ref().map(|own| (own.size() as f64, own.mean().unwrap_or(0.0))));
+    let lengths: [Counts; BANDS] = std::array::from_fn(|band| shapes.lengths(context, |shape| holds(band, shape)));
+    let intervals = intervals(context, group, divide, &lengths);
     let band = |band: usize| {
         let n = shapes.total(|shape| holds(band, shape).into());
-        let mean = |value: &dyn Fn(&Shape) -> f64| {
-            let values =
-                shapes.0.iter().filter(|shape| holds(band, shape)).map(|shape| value(shape) * shape.sessions as f64);
-            (n > 0).then(|| values.sum::<f64>() / n as f64)
+        let mean = |value: fn(&Shape) -> f64| {
+            let members = shapes.all().iter().filter(|shape| holds(band, shape));
+            (n > 0).then(|| members.map(|shape| value(shape) * shape.sessions as f64).sum::<f64>() / n as f64)
         };
         Band {
             n,
             length: lengths[band].mean(),
             length_ci: intervals[band],
-            frequency: mean(&|shape| shape.frequency().map_or(0.0, Fraction::value)),
-            completion: mean(&|shape| f64::from(shape.closing == Action::Accept)).filter(|_| context.has_accepts),
+            frequency: mean(|shape| shape.frequency().map_or(0.0, Fraction::value)),
+            completion: mean(|shape| f64::from(shape.closing == Action::Accept)).filter(|_| context.has_accepts),
             expected_length: None,
         }
     };
-    let (low, high) = (band(4), band(5));
+    let [low, high] = [LOW_HALF, HIGH_HALF].map(band);
     let split = low.length.zip(high.length).map(|(low_length, high_length)| Split {
-        median: divide.0.value(),
-        ties: divide.1,
+        median: divide.median.value(),
+        ties: divide.ties,
         low,
         high,
         reduction: 1.0 - high_length / low_length,
         expected_reduction: None,
-        welch: welch(&lengths[4], &lengths[5]),
-        mann_whitney: mann_whitney(&lengths[4], &lengths[5]),
+        welch: welch(&lengths[LOW_HALF], &lengths[HIGH_HALF]),
+        mann_whitney: mann_whitney(&lengths[LOW_HALF], &lengths[HIGH_HALF]),
     });
-    (split, (0..4).map(|at| Bucket { from: at as f64 / 4.0, to: (at + 1) as f64 / 4.0, band: band(at) }).collect())
+    let edge = |bucket: usize| bucket as f64 / BUCKETS as f64;
+    let buckets = (0..BUCKETS).map(|bucket| Bucket { from: edge(bucket), to: edge(bucket + 1), band: band(bucket) });
+    ByFrequency { split, buckets: buckets.collect() }
 }

@@ -29,10 +29,9 @@ pub(super) fn critiques(usage: &Usage) -> Vec<CritiqueUse> {
     let total: u64 = usage.critiques.values().sum();
     let usual = usual_spellings(usage.critiques.iter().map(|(critique, &count)| (critique.as_str(), count)));
     let mut merged = BTreeMap::<&str, u64>::new();
-    usual
-        .into_iter()
-        .zip(usage.critiques.values())
-        .for_each(|(critique, count)| *merged.entry(critique).or_default() += count);
+    for (critique, count) in usual.into_iter().zip(usage.critiques.values()) {
+        *merged.entry(critique).or_default() += count;
+    }
     let mut counted: Vec<_> = merged.into_iter().collect();
     counted.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     let listed = counted.into_iter().take(CRITIQUES_LISTED);

@@ -2,18 +2,21 @@
 
 mod contrast;
 pub mod distribution;
+mod estimate;
 mod holm;
 mod independence;
+mod influence;
 mod jackknife;
 mod stratified;
 pub mod two_samples;
 
-pub use contrast::{Effect, Relative};
+pub use contrast::Relative;
 pub use distribution::Confidence;
+pub use estimate::{Effect, Estimate, Interval, Mean, Scale};
 pub use holm::holm;
 pub use independence::Independence;
-pub use jackknife::{Estimate, Interval, Jackknife, Mean, Scale, Spread};
-pub use stratified::{Stratum, stratified_slope};
+pub use jackknife::{Jackknife, LeftOut, Spread};
+pub use stratified::{Moments, Stratum, stratified_slope};
 
 /// With fewer users than this, error rates are not known to hold, and no verdict is given.
 pub const ENOUGH_USERS: usize = 6;

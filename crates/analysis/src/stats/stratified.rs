@@ -1,6 +1,6 @@
 //! The least-squares slope of an outcome on a yes-or-no treatment, with a fixed effect for each stratum.
 
-use super::Jackknife;
+use super::{Jackknife, LeftOut};
 
 /// Sums over the observations in one stratum.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -11,6 +11,13 @@ pub struct Stratum {
     pub treated_outcome: f64,
 }
 
+/// A part in the slope, which is all the covariation over all the variation.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Moments {
+    pub covariation: f64,
+    pub variation: f64,
+}
+
 impl Stratum {
     pub fn add(&mut self, other: &Self, sign: f64) {
         self.count += sign * other.count;
@@ -19,12 +26,13 @@ impl Stratum {
         self.treated_outcome += sign * other.treated_outcome;
     }
 
-    /// Its part in the slope's numerator and denominator.
     #[inline]
-    pub fn moments(&self) -> [f64; 2] {
+    pub fn moments(&self) -> Moments {
         let share = 1.0 / self.count.max(1.0);
-        let covariation = self.count * self.treated_outcome - self.treated * self.outcome;
-        [covariation * share, self.treated * (self.count - self.treated) * share]
+        Moments {
+            covariation: (self.count * self.treated_outcome - self.treated * self.outcome) * share,
+            variation: self.treated * (self.count - self.treated) * share,
+        }
     }
 }
 
@@ -35,23 +43,37 @@ pub fn stratified_slope(
     each_user: impl Fn(&mut dyn FnMut(u32, &[(usize, Stratum)])),
 ) -> Option<Jackknife> {
     let mut totals = vec![Stratum::default(); strata];
-    each_user(&mut |_, own| own.iter().for_each(|(stratum, sums)| totals[*stratum].add(sums, 1.0)));
-    let moments: Vec<[f64; 2]> = totals.iter().map(Stratum::moments).collect();
-    let [top, bottom] = moments.iter().fold([0.0; 2], |sum, own| [sum[0] + own[0], sum[1] + own[1]]);
-    if bottom <= 0.0 {
+    each_user(&mut |_, user_strata| {
+        for (stratum, sums) in user_strata {
+            totals[*stratum].add(sums, 1.0);
+        }
+    });
+    let moments: Vec<Moments> = totals.iter().map(Stratum::moments).collect();
+    let mut all = Moments::default();
+    for part in &moments {
+        all.covariation += part.covariation;
+        all.variation += part.variation;
+    }
+    if all.variation <= 0.0 {
         return None;
     }
-    let (slope, mut shifts) = (top / bottom, Vec::new());
-    each_user(&mut |user, own| {
-        let mut lost = [0.0; 2];
-        for (stratum, sums) in own {
-            let mut rest = totals[*stratum];
-            rest.add(sums, -1.0);
-            let (with, without) = (moments[*stratum], rest.moments());
-            lost = [lost[0] + with[0] - without[0], lost[1] + with[1] - without[1]];
+    let slope = all.covariation / all.variation;
+    let mut left_out = Vec::new();
+    each_user(&mut |user, user_strata| {
+        let mut lost = Moments::default();
+        for (stratum, sums) in user_strata {
+            let mut others = totals[*stratum];
+            others.add(sums, -1.0);
+            let without = others.moments();
+            lost.covariation = lost.covariation + moments[*stratum].covariation - without.covariation;
+            lost.variation = lost.variation + moments[*stratum].variation - without.variation;
         }
-        let left = if bottom - lost[1] > 1e-9 { bottom - lost[1] } else { f64::NAN };
-        shifts.extend((lost[1] > 0.0).then_some((user, (slope * lost[1] - lost[0]) / left, lost[1])));
+        if lost.variation > 0.0 {
+            let remaining = all.variation - lost.variation;
+            let shift =
+                if remaining > 1e-9 { (slope * lost.variation - lost.covariation) / remaining } else { f64::NAN };
+            left_out.push(LeftOut { user, shift, weight: lost.variation });
+        }
     });
-    Some(Jackknife::new(slope, shifts.into_iter()))
+    Some(Jackknife::new(slope, left_out.into_iter()))
 }

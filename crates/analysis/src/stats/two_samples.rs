@@ -11,7 +11,9 @@ pub struct Counts(BTreeMap<u32, u64>);
 impl FromIterator<(u32, u64)> for Counts {
     fn from_iter<I: IntoIterator<Item = (u32, u64)>>(values: I) -> Self {
         let mut counts = BTreeMap::new();
-        values.into_iter().for_each(|(value, times)| *counts.entry(value).or_default() += times);
+        for (value, times) in values {
+            *counts.entry(value).or_default() += times;
+        }
         Self(counts)
     }
 }
@@ -36,15 +38,25 @@ impl Counts {
     }
 
     pub fn median(&self) -> Option<f64> {
-        let at = |position: u64| {
-            let mut passed = 0;
-            self.0.iter().find_map(|(&value, times)| {
-                passed += times;
-                (passed > position).then_some(f64::from(value))
-            })
-        };
-        Some((at(self.size().checked_sub(1)? / 2)? + at(self.size() / 2)?) / 2.0)
+        let [lower, upper] = middle_values(self.0.iter().map(|(&value, &times)| (f64::from(value), times)))?;
+        Some((lower + upper) / 2.0)
     }
+}
+
+/// The two values that the median lies between, from rising values with how often each occurs.
+pub(crate) fn middle_values<T>(rising: impl Iterator<Item = (T, u64)> + Clone) -> Option<[T; 2]> {
+    let value_at = |position: u64| {
+        let mut passed = 0;
+        for (value, times) in rising.clone() {
+            passed += times;
+            if passed > position {
+                return Some(value);
+            }
+        }
+        None
+    };
+    let size: u64 = rising.clone().map(|(_, times)| times).sum();
+    Some([value_at(size.checked_sub(1)? / 2)?, value_at(size / 2)?])
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
@@ -56,8 +68,10 @@ pub struct Welch {
 
 /// `None` unless each sample has two values and one of them varies.
 pub fn welch(a: &Counts, b: &Counts) -> Option<Welch> {
-    let (size_a, size_b) = (a.size() as f64, b.size() as f64);
-    let (error_a, error_b) = (a.variance()? / size_a, b.variance()? / size_b);
+    let size_a = a.size() as f64;
+    let size_b = b.size() as f64;
+    let error_a = a.variance()? / size_a;
+    let error_b = b.variance()? / size_b;
     let t = (a.mean()? - b.mean()?) / (error_a + error_b).sqrt();
     let df = (error_a + error_b).powi(2) / (error_a.powi(2) / (size_a - 1.0) + error_b.powi(2) / (size_b - 1.0));
     (error_a + error_b > 0.0).then(|| Welch { t, df, p: 2.0 * t_tail(t.abs(), df) })
@@ -74,15 +88,17 @@ pub struct MannWhitney {
 /// Exact if there are no ties and a sample has at most 8 values; else normal, corrected for ties and continuity.
 pub fn mann_whitney(a: &Counts, b: &Counts) -> MannWhitney {
     let pooled: Counts = a.0.iter().chain(&b.0).map(|(&value, &times)| (value, times)).collect();
-    let (mut u, mut b_below, mut ties) = (0.0, 0.0, 0.0);
+    let [mut u, mut b_below, mut ties] = [0.0; 3];
     for (value, &times) in &pooled.0 {
         let in_b = b.0.get(value).copied().unwrap_or(0) as f64;
         u += (times as f64 - in_b) * (b_below + in_b / 2.0);
         b_below += in_b;
         ties += (times as f64).powi(3) - times as f64;
     }
-    let (pairs, size) = (a.size() as f64 * b.size() as f64, pooled.size() as f64);
-    let (nearer_end, smaller) = (u.min(pairs - u), a.size().min(b.size()) as usize);
+    let pairs = a.size() as f64 * b.size() as f64;
+    let size = pooled.size() as f64;
+    let nearer_end = f64::min(u, pairs - u);
+    let smaller = a.size().min(b.size()) as usize;
     let tail = if ties == 0.0 && smaller <= 8 {
         exact_tail(nearer_end as usize, smaller, size as usize - smaller)
     } else {
@@ -94,11 +110,16 @@ pub fn mann_whitney(a: &Counts, b: &Counts) -> MannWhitney {
 
 /// The chance of a U of at most `u`, from the coefficients of the Gaussian binomial.
 fn exact_tail(u: usize, smaller: usize, larger: usize) -> f64 {
-    let (mut ways, mut all) = (vec![0i128; u + 1], 1.0);
+    let mut all = 1.0;
+    let mut ways = vec![0i128; u + 1];
     ways[0] = 1;
     for step in 1..=smaller {
-        (larger + step..=u).rev().for_each(|at| ways[at] -= ways[at - larger - step]);
-        (step..=u).for_each(|at| ways[at] += ways[at - step]);
+        for at in (larger + step..=u).rev() {
+            ways[at] -= ways[at - larger - step];
+        }
+        for at in step..=u {
+            ways[at] += ways[at - step];
+        }
         all *= (larger + step) as f64 / step as f64;
     }
     ways.iter().sum::<i128>() as f64 / all

@@ -1,4 +1,4 @@
-use critlab_analysis::{AnalysisOptions, Trial, analyse};
+use critlab_analysis::{AnalysisOptions, Column, Trial, analyse};
 use critlab_report::Provenance;
 use critlab_tables::Watch;
 
@@ -14,11 +14,14 @@ impl Study {
     pub(super) fn analysis_options(&self) -> Result<AnalysisOptions> {
         let (settings, log) = (&self.settings, self.log_options()?);
         let keyed = |names: &[String]| {
-            let mut keyed: Vec<(String, String)> = Vec::new();
-            for (name, key) in names.iter().map(|name| (name.trim().into(), log.attribute_key(name))) {
-                keyed.extend(keyed.iter().all(|known| known.1 != key).then_some((name, key)));
+            let mut columns: Vec<Column> = Vec::new();
+            for name in names {
+                let key = log.attribute_key(name);
+                if columns.iter().all(|known| known.key != key) {
+                    columns.push(Column { name: name.trim().into(), key });
+                }
             }
-            keyed
+            columns
         };
         Ok(AnalysisOptions {
             population: settings.analysis.population(),

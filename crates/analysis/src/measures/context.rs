@@ -1,0 +1,33 @@
+//! What every measure needs to know of the trial as a whole.
+
+use critlab_logs::{Population, Session, Trial};
+
+use crate::stats::Confidence;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub trial: &'a Trial,
+    pub population: Population,
+    pub has_accepts: bool,
+    pub confidence: Confidence,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(trial: &'a Trial, asked: Option<Population>, confidence: Confidence) -> Self {
+        let has_accepts = trial.has_accepts();
+        let population = if has_accepts { asked.unwrap_or(Population::Accepted) } else { Population::All };
+        Self { trial, population, has_accepts, confidence }
+    }
+
+    /// Whether a session with this ending is in the population.
+    #[inline]
+    pub fn counts(&self, is_accepted: bool) -> bool {
+        is_accepted | (self.population == Population::All)
+    }
+
+    /// A session's length, if it is in the population.
+    #[inline]
+    pub fn length(&self, session: &Session) -> Option<f64> {
+        self.counts(session.is_accepted()).then_some(f64::from(session.length))
+    }
+}
