@@ -45,18 +45,19 @@ impl Study {
 
     pub(super) fn results(
         &self,
-        trial: Trial,
+        mut trial: Trial,
         options: &AnalysisOptions,
         provenance: Provenance,
         watch: &Watch,
     ) -> Result<Results> {
         watch.begin("Computing", 0);
         watch.advance(0)?;
+        self.settings.figures.arrange(&mut trial);
         let content = Content::Analysis {
             analysis: analyse(&trial, options)?.into(),
             trial: trial.into(),
             keep_ids: options.keep_ids,
         };
-        Ok(Results { content, provenance, guard: self.guard(), log: None })
+        Ok(self.results_of(content, provenance))
     }
 }
