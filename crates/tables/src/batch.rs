@@ -1,5 +1,8 @@
 //! Some rows of a table, column by column, whatever the format that they came from.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::TimeKind;
 use crate::short::{Recent, Short};
 
 /// Where a cell's text lies in a buffer.
@@ -15,10 +18,8 @@ impl Span {
     pub fn trimmed(bytes: &[u8], start: usize, end: usize) -> Self {
         // An empty cell is judged by its neighbours and then let through, which spares a branch on the length.
         let edge = |at: usize| bytes.get(at).is_some_and(|&byte| is_graphic(byte));
-        match (edge(start) & edge(end.wrapping_sub(1))) | (start == end) {
-            true => Self { start: start as u32, end: end as u32 },
-            false => Self::trim(bytes, start, end),
-        }
+        let is_trimmed = (edge(start) & edge(end.wrapping_sub(1))) | (start == end);
+        if is_trimmed { Self { start: start as u32, end: end as u32 } } else { Self::trim(bytes, start, end) }
     }
 
     #[cold]
@@ -50,9 +51,22 @@ pub struct Column<'a> {
     pub(crate) bytes: &'a [u8],
     /// One for each row, or for each entry of the dictionary.
     pub(crate) spans: &'a [Span],
-    /// Each row's entry, and a number that identifies the dictionary.
-    pub(crate) dictionary: Option<(&'a [u32], u64)>,
+    pub(crate) codes: Option<Codes<'a>>,
+    pub(crate) times: Option<(TimeKind, &'a [i64])>,
     pub(crate) instants: Option<&'a [i64]>,
+}
+
+/// Each row's entry in a dictionary.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Codes<'a> {
+    pub rows: &'a [u32],
+    /// The same for as long as the entries are.
+    pub dictionary: u64,
+}
+
+pub(crate) fn new_dictionary_id() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Relaxed)
 }
 
 /// Remembers what a function gave for the entries of a dictionary, or for recent cells.
@@ -66,11 +80,27 @@ pub struct Memo<T> {
 impl<'a> Column<'a> {
     #[inline(always)]
     pub fn cell(&self, row: usize) -> &'a [u8] {
-        let entry = self.dictionary.map_or(row, |(codes, _)| codes[row] as usize);
+        let entry = self.codes.map_or(row, |codes| codes.rows[row] as usize);
         self.spans.get(entry).map_or(&[], |span| span.of(self.bytes))
     }
 
-    /// Milliseconds since 1970 in place of text, if [wanted](crate::Want::time) and stored that way.
+    /// Whether the batch has no cell at all in this column, as when the table lacks it.
+    pub fn is_absent(&self) -> bool {
+        self.spans.is_empty() && self.times.is_none()
+    }
+
+    /// Each row's time in place of text, if [requested](crate::ColumnRequest::time) and stored with a type.
+    /// A missing time is `i64::MIN`.
+    pub fn nanoseconds(&self) -> Option<&'a [i64]> {
+        self.times.map(|(_, nanoseconds)| nanoseconds)
+    }
+
+    /// What its [`nanoseconds`](Self::nanoseconds) count from.
+    pub fn time_kind(&self) -> Option<TimeKind> {
+        self.times.map(|(kind, _)| kind)
+    }
+
+    /// Milliseconds since 1970, for timestamps.
     pub fn instants(&self) -> Option<&'a [i64]> {
         self.instants
     }
@@ -79,8 +109,8 @@ impl<'a> Column<'a> {
     #[inline]
     pub fn map<T: Copy>(&self, rows: usize, memo: &mut Memo<T>, out: &mut Vec<T>, mut convert: impl FnMut(&[u8]) -> T) {
         out.clear();
-        match self.dictionary {
-            Some((codes, dictionary)) => {
+        match self.codes {
+            Some(Codes { rows: codes, dictionary }) => {
                 if memo.dictionary.replace(dictionary) != Some(dictionary) {
                     memo.entries.clear();
                     memo.entries.extend(self.spans.iter().map(|span| convert(span.of(self.bytes))));
@@ -101,9 +131,10 @@ impl<'a> Column<'a> {
         out: &mut Vec<T>,
         convert: impl FnMut(&[u8]) -> T,
     ) {
-        match self.dictionary.is_none() && !self.spans.is_empty() {
-            true => memo.recent.map(self.bytes, self.spans, out, convert),
-            false => self.map(rows, memo, out, convert),
+        if self.codes.is_none() && !self.spans.is_empty() {
+            memo.recent.map(self.bytes, self.spans, out, convert);
+        } else {
+            self.map(rows, memo, out, convert);
         }
     }
 
@@ -111,14 +142,17 @@ impl<'a> Column<'a> {
     #[inline]
     pub fn mark_changes(&self, flags: &mut [bool]) {
         let flags = flags.iter_mut().skip(1);
-        match self.dictionary {
-            Some((codes, _)) => flags.zip(codes.windows(2)).for_each(|(flag, pair)| *flag |= pair[0] != pair[1]),
-            None => flags.zip(self.spans.windows(2)).for_each(|(flag, pair)| {
-                *flag |= match (Short::of(self.bytes, pair[0]), Short::of(self.bytes, pair[1])) {
-                    (Some(above), Some(own)) => above.differs(own),
-                    _ => pair[0].of(self.bytes) != pair[1].of(self.bytes),
-                };
-            }),
+        if let Some(codes) = self.codes {
+            for (flag, pair) in flags.zip(codes.rows.windows(2)) {
+                *flag |= pair[0] != pair[1];
+            }
+            return;
+        }
+        for (flag, pair) in flags.zip(self.spans.windows(2)) {
+            *flag |= match (Short::of(self.bytes, pair[0]), Short::of(self.bytes, pair[1])) {
+                (Some(above), Some(cell)) => above.differs(cell),
+                _ => pair[0].of(self.bytes) != pair[1].of(self.bytes),
+            };
         }
     }
 }
@@ -131,20 +165,44 @@ pub struct Batch<'a> {
     /// The position of its table among those opened.
     pub table: usize,
     pub len: usize,
-    /// One for each column wanted. A column that the table lacks is empty.
+    /// One for each column requested. A column that the table lacks is empty.
     pub columns: Vec<Column<'a>>,
     /// Rows whose shape is wrong. Their cells are whatever stood in each place.
     pub flaws: &'a [Flaw],
+    pub(crate) placeholders: &'a [usize],
     pub(crate) first_line: u64,
     /// Empty if each row takes the next line.
     pub(crate) lines: &'a [u64],
-    /// Batches of one table sort by this into the order of the file.
-    pub(crate) order: (u64, u64),
+    pub(crate) position: BatchPosition,
 }
 
-impl Batch<'_> {
+/// Sorts batches into the order of the input, over all tables. It is the same in every scan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct BatchPosition {
+    /// The piece of input that one thread read.
+    pub piece: u32,
+    /// The rows of that piece before this batch.
+    pub first_row: u32,
+}
+
+impl<'a> Batch<'a> {
     /// A row's line in a text file or a sheet, or its number elsewhere, from 1.
     pub fn line(&self, row: usize) -> u64 {
         self.lines.get(row).copied().unwrap_or(self.first_line + row as u64)
+    }
+
+    /// Each row's line, or `None` if each takes the line after the one before.
+    pub fn lines(&self) -> Option<&'a [u64]> {
+        Some(self.lines).filter(|lines| !lines.is_empty())
+    }
+
+    pub fn position(&self) -> BatchPosition {
+        self.position
+    }
+
+    /// The rows that are no turn, but stand for a document that has none and carry its fields. They are in order,
+    /// and there are some only [on request](crate::ReadOptions::placeholders).
+    pub fn placeholders(&self) -> &'a [usize] {
+        self.placeholders
     }
 }

@@ -11,7 +11,7 @@ use crate::source::Reader;
 use crate::{MAX_ROW_BYTES, Problem, Result, Source};
 
 /// Small enough to stay in a core's cache while it is parsed.
-const CHUNK_BYTES: usize = 256 << 10;
+pub(crate) const CHUNK_BYTES: usize = 256 << 10;
 
 pub(crate) struct Chunks {
     reader: Reader,
@@ -29,7 +29,32 @@ pub(crate) struct Chunks {
 pub(crate) struct Chunk {
     pub first_line: u64,
     pub encoding: Option<&'static Encoding>,
-    pub is_last: bool,
+}
+
+/// The start of a text file, decoded.
+pub(crate) struct FirstChunk {
+    pub text: Vec<u8>,
+    pub encoding: Option<&'static Encoding>,
+    pub is_whole_file: bool,
+}
+
+impl FirstChunk {
+    pub fn read(source: &Source, encoding: Option<&'static Encoding>) -> Result<Self> {
+        let mut chunks = Chunks::new(source, encoding, None)?;
+        let mut text = Vec::new();
+        let chunk = chunks.next(&mut text)?.expect("every file has a first chunk");
+        chunk.decode(&mut text)?;
+        Ok(Self { text, encoding: chunk.encoding, is_whole_file: chunks.ended })
+    }
+}
+
+pub(crate) fn row_too_long(row: &[u8], line: u64) -> Problem {
+    let remedy = if row.starts_with(b"{") {
+        "Leave the longest fields out of this line, or write the documents as one array in a .json file."
+    } else {
+        "Look for a quote that opens on this line and never closes."
+    };
+    Problem::new("the row is past the limit of 1 MiB").line(line).remedy(remedy)
 }
 
 impl Chunks {
@@ -59,8 +84,7 @@ impl Chunks {
             } else if let Some(end) = last_row_end(buffer, self.delimiter) {
                 break end;
             } else if filled > MAX_ROW_BYTES {
-                let problem = Problem::new("the row is past the limit of 1 MiB").line(self.line);
-                return Err(problem.remedy("Look for a quote that opens on this line and never closes.").into());
+                return Err(row_too_long(buffer, self.line).into());
             }
             buffer.resize(MAX_ROW_BYTES + 1, 0);
         };
@@ -70,17 +94,18 @@ impl Chunks {
         if self.encoding.is_none() && !buffer.is_ascii() {
             self.encoding = Some(guess_encoding(buffer));
         }
-        let chunk = Chunk { first_line: self.line, encoding: self.encoding, is_last: self.ended };
+        let chunk = Chunk { first_line: self.line, encoding: self.encoding };
         self.line += memchr_iter(line_end(buffer), buffer).count() as u64;
         Ok(Some(chunk))
     }
 
     /// A whole file, decoded, for formats that have no rows to cut at.
     pub fn whole(source: &Source, encoding: Option<&'static Encoding>) -> Result<Vec<u8>> {
-        let (mut chunks, mut bytes) = (Self::new(source, encoding, None)?, Vec::new());
+        let mut chunks = Self::new(source, encoding, None)?;
+        let mut bytes = Vec::new();
         chunks.reader.read_to_end(&mut bytes)?;
         let encoding = chunks.encoding.or_else(|| (!bytes.is_ascii()).then(|| guess_encoding(&bytes)));
-        Chunk { first_line: 1, encoding, is_last: true }.decode(&mut bytes)?;
+        Chunk { first_line: 1, encoding }.decode(&mut bytes)?;
         Ok(bytes)
     }
 
@@ -104,8 +129,7 @@ fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     for line in telling.take(200) {
         detector.feed(line, false);
     }
-    // A Western domain makes Windows-1252 the guess where the evidence is thin.
-    detector.guess(Some(b"uk"), Utf8Detection::Allow)
+    detector.guess(None, Utf8Detection::Allow)
 }
 
 impl Chunk {
@@ -135,7 +159,8 @@ pub(crate) fn line_end(bytes: &[u8]) -> u8 {
 fn last_row_end(bytes: &[u8], delimiter: Option<u8>) -> Option<usize> {
     // A CR at the very end may be half of a CRLF.
     let bytes = bytes.strip_suffix(b"\r").unwrap_or(bytes);
-    let (ending, mut end) = (line_end(bytes), bytes.len());
+    let ending = line_end(bytes);
+    let mut end = bytes.len();
     loop {
         let candidate = memrchr(ending, &bytes[..end])?;
         match delimiter.and_then(|delimiter| open_quote(&bytes[..candidate], delimiter)) {
@@ -150,7 +175,9 @@ fn last_row_end(bytes: &[u8], delimiter: Option<u8>) -> Option<usize> {
 /// An even run of quotes changes nothing. An odd run that starts a cell opens or closes one. Any other
 /// odd run closes a cell or is an inch mark: either way no cell is open after it, so the search stops.
 fn open_quote(bytes: &[u8], delimiter: u8) -> Option<usize> {
-    let (mut end, mut toggles, mut latest) = (bytes.len(), 0, None);
+    let mut end = bytes.len();
+    let mut toggles = 0;
+    let mut latest = None;
     while let Some(last) = memrchr(b'"', &bytes[..end]) {
         end = bytes[..last].iter().rposition(|&byte| byte != b'"').map_or(0, |before| before + 1);
         if (last - end).is_multiple_of(2) {

@@ -1,4 +1,5 @@
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -37,7 +38,10 @@ impl fmt::Display for Problem {
             (None, _) => {}
         }
         f.write_str(&self.cause)?;
-        self.remedy.iter().try_for_each(|remedy| write!(f, "\n  {remedy}"))
+        if let Some(remedy) = &self.remedy {
+            write!(f, "\n  {remedy}")?;
+        }
+        Ok(())
     }
 }
 
@@ -92,6 +96,11 @@ impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
         Self::unreadable(error)
     }
+}
+
+/// The binary formats' libraries can panic on a damaged file.
+pub(crate) fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(Error::unreadable("the file is damaged")))
 }
 
 /// Users' names in a message: the first 30, each cut to 60 characters.

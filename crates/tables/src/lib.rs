@@ -2,59 +2,74 @@
 //!
 //! - [`Source`] is a file, a stream or Arrow data; [`Tables::open`] finds each one's format and columns.
 //! - [`Tables::scan`] folds the rows on all threads, a [`Batch`] of text columns at a time, and
-//!   [`Tables::hold`] keeps them in memory.
+//!   [`Tables::load`] keeps them in memory.
 //! - [`time`] and [`number`] read cells as people spell them, and [`catalogue`] builds a catalogue.
 //! - [`TableWriter`] writes tables, a [`Frame`] of rows at a time.
 //!
 //! ```
-//! use critlab_tables::{ReadOptions, Source, Tables, Want, Watch};
+//! use critlab_tables::{ColumnRequest, ReadOptions, Source, Tables, Watch};
 //!
 //! let source = Source::bytes("log.csv", "My trial\nSession;Action\n007;unit\n007;accept\n");
 //! let options = ReadOptions { header_names: vec!["session".into()], ..ReadOptions::default() };
 //! let tables = Tables::open(&[source], &options)?;
-//! let held = tables.hold(&[Want::text("session")], &Watch::default(), |_| Ok(None))?;
-//! assert_eq!((held.len(), held.cell(0, 1)), (2, "007"));
+//! let rows = tables.load(&[ColumnRequest::text("session")], &Watch::default(), |_| Ok(None))?;
+//! assert_eq!((rows.len(), rows.cell(0, 1)), (2, "007"));
 //! # Ok::<(), critlab_tables::Error>(())
 //! ```
 
+mod arrow;
 mod batch;
+mod body;
 pub mod catalogue;
-mod cells;
 mod chunks;
-mod columnar;
-mod database;
+pub mod database;
+mod decimal_mark;
 mod delimited;
 mod entree;
 mod error;
 mod folders;
+mod former_names;
 mod header;
-mod held;
 mod json;
+mod loaded;
+mod nesting;
 pub mod number;
+mod options;
 mod rows;
 mod scan;
 mod short;
 mod source;
 mod spelling;
 mod table;
+mod tables;
 mod texts;
 pub mod time;
-mod views;
+mod typed;
 mod watch;
 mod workbook;
 mod write;
 
-pub use batch::{Batch, Column, Memo};
+pub use batch::{Batch, BatchPosition, Column, Memo};
 pub use error::{Error, Problem, Result, quoted_list};
 pub use folders::{MANIFEST, expand_folders};
-pub use held::{Held, Place};
-pub use scan::{Tables, Want};
+pub use former_names::{Held, Want};
+pub use header::DeclaredType;
+pub use loaded::{LoadedRows, Place};
+pub use options::ReadOptions;
+pub use scan::ColumnRequest;
 pub use source::Source;
 pub use spelling::{is_total, name_key, same_name, usual_spellings};
-pub use table::{ReadOptions, Reading, Table};
+pub use table::{Reading, Table};
+pub use tables::Tables;
 pub use texts::{Texts, same_bytes};
+pub use typed::TimeKind;
 pub use watch::{Progress, Watch};
 pub use write::{Frame, OutputFormat, TableWriter, spreadsheet_safe, without_guards};
 
 /// The most bytes in one row of text.
 pub const MAX_ROW_BYTES: usize = 1 << 20;
+const MAX_COLUMNS: usize = 4096;
+/// A field with more names than this under it is a map, and is one column.
+const MAX_NESTED_KEYS: usize = 256;
+/// How deep JSON may nest in the parts that are read.
+const MAX_DEPTH: usize = 32;

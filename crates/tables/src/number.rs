@@ -134,11 +134,9 @@ impl<'a> Numbers<'a> {
     }
 }
 
-impl crate::Tables {
-    /// The decimal mark that the files' formats imply. Semicolons and tabs go with either.
-    pub fn implied_decimal(&self) -> Option<Decimal> {
-        self.each().iter().all(|table| matches!(table.delimiter(), None | Some(b','))).then_some(Decimal::Point)
-    }
+/// Whether a text is a number that one decimal mark reads otherwise than the other, or cannot read.
+pub(crate) fn depends_on_mark(text: &str) -> bool {
+    text.contains(['.', ',']) && read(text).is_some_and(|readings| readings.point != readings.comma)
 }
 
 /// The problem with a number that has two readings.

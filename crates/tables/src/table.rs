@@ -1,79 +1,48 @@
-//! One source, opened: its format and its columns.
+//! One source, opened: its columns, and how it was read.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use arrow_array::RecordBatch;
 use encoding_rs::Encoding;
 
-use crate::chunks::Chunks;
-use crate::columnar::{self, Parquet};
-use crate::delimited::Delimited;
-use crate::json::Json;
-use crate::rows::Pages;
-use crate::source::{Content, first_bytes};
-use crate::{Problem, Result, Source, database, entree, name_key, workbook};
-
-pub(crate) const MAX_COLUMNS: usize = 4096;
-
-/// How to read files. Column names here are [keys](name_key).
-#[derive(Clone, Debug, Default)]
-pub struct ReadOptions {
-    /// The files are in the Entree session format.
-    pub entree: bool,
-    pub delimiter: Option<u8>,
-    /// A label such as `windows-1250`.
-    pub encoding: Option<String>,
-    pub sheet: Option<String>,
-    /// The dotted path to the array that holds a JSON document's rows.
-    pub turns: Option<String>,
-    /// The first row with one of these is the header.
-    pub header_names: Vec<String>,
-    /// An array of JSON objects with one of these holds the rows.
-    pub turn_names: Vec<String>,
-    /// The column that is filled from the file's name if JSON documents lack it.
-    pub session_name: Option<String>,
-    /// The column whose JSON lists are offers, not the parts of one critique.
-    pub offered_name: Option<String>,
-}
-
-impl ReadOptions {
-    pub(crate) fn encoding(&self) -> Result<Option<&'static Encoding>> {
-        let find = |label: &String| {
-            let unknown = Problem::new(format!("`{label}` is not an encoding"));
-            Encoding::for_label(label.as_bytes()).ok_or(unknown.remedy("Try utf-8, utf-16le or windows-1252.").into())
-        };
-        self.encoding.as_ref().map(find).transpose()
-    }
-}
-
-/// A file's name without its folder, and without the endings of formats.
-pub(crate) fn stem(path: &str) -> &str {
-    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-    [".gz", ".zst", ".jsonl", ".ndjson", ".json"]
-        .iter()
-        .fold(name, |name, ending| name.strip_suffix(ending).unwrap_or(name))
-}
-
-pub(crate) enum Body {
-    Delimited(Delimited),
-    Json(Json),
-    Parquet(Parquet),
-    Arrow(Arc<[RecordBatch]>),
-    Memory(Pages),
-}
+use crate::body::Body;
+use crate::json::Discoveries;
+use crate::nesting::Siblings;
+use crate::{DeclaredType, MAX_COLUMNS, Problem, ReadOptions, Result, Source, name_key};
 
 pub struct Table {
     pub(crate) source: Source,
     pub(crate) body: Body,
     pub(crate) encoding: Option<&'static Encoding>,
     names: Vec<String>,
+    /// The [key](name_key) of each name.
     pub(crate) keys: Vec<String>,
+    /// How many of the first columns are the body's. Those of the folders' names and of JSON cells follow.
+    pub(crate) body_width: usize,
+    /// The positions of the columns whose cells hold JSON.
+    pub(crate) json_columns: Vec<usize>,
+    pub(crate) discoveries: Discoveries,
     /// The key of the column whose lists are offers.
     pub(crate) offered: Option<String>,
     format: String,
-    pub(crate) rows: AtomicU64,
-    pub(crate) repeated_headers: AtomicU64,
+    pub(crate) counts: ScanCounts,
+}
+
+/// What the latest scan met.
+#[derive(Default)]
+pub(crate) struct ScanCounts {
+    pub rows: AtomicU64,
+    pub repeated_headers: AtomicU64,
+    pub comment_lines: AtomicU64,
+    /// The pieces that a sample stopped before.
+    pub cuts: AtomicU64,
+}
+
+impl ScanCounts {
+    pub fn reset(&self) {
+        for count in [&self.rows, &self.repeated_headers, &self.comment_lines, &self.cuts] {
+            count.store(0, Relaxed);
+        }
+    }
 }
 
 /// How a file was read.
@@ -87,76 +56,52 @@ pub struct Reading {
 }
 
 impl Table {
-    /// `stem` is what to call the file's sessions, if it is one of several.
-    pub(crate) fn open(source: &Source, options: &ReadOptions, stem: Option<&str>) -> Result<Self> {
-        let magic = first_bytes(source.open()?)?;
-        let in_memory = |source: &Source| match &source.content {
-            Content::Arrow(schema, batches) => {
-                Some(("Arrow".into(), columnar::column_names(schema), Body::Arrow(batches.clone())))
-            }
-            _ => None,
-        };
-        let (mut format, names, body) = match (in_memory(source), magic.as_slice()) {
-            (Some(opened), _) => opened,
-            (_, [b'P', b'A', b'R', b'1', ..]) => {
-                let parquet = Parquet::open(source)?;
-                ("Parquet".into(), parquet.column_names(), Body::Parquet(parquet))
-            }
-            (_, [b'A', b'R', b'R', b'O', b'W', b'1', ..] | [0xff, 0xff, 0xff, 0xff, ..]) => {
-                in_memory(&columnar::read_ipc(source)?).expect("the source was just made from Arrow data")
-            }
-            (_, [b'P', b'K', 3, 4, ..]) => {
-                let sheet = workbook::read(source, options)?;
-                let format = format!("xlsx, sheet `{}`, header in row {}", sheet.name, sheet.header_line);
-                (format, sheet.header.names, Body::Memory(sheet.pages))
-            }
-            (_, b"SQLite format 3\0") => {
-                let (names, pages) = database::read(source)?;
-                ("SQLite".into(), names, Body::Memory(pages))
-            }
-            (_, [0xd0, 0xcf, 0x11, 0xe0, ..]) => {
-                let problem = Problem::new("this is an old (.xls) or password-protected workbook");
-                return Err(problem.remedy("Save it as .xlsx without a password, or as CSV.").into());
-            }
-            _ if options.entree => {
-                let pages = entree::read(source, options, stem.unwrap_or_else(|| self::stem(&source.name)))?;
-                ("Entree sessions".into(), entree::COLUMNS.map(String::from).into(), Body::Memory(pages))
-            }
-            _ => open_text(source, &magic, options, stem)?,
-        };
-        format.extend(source.compression()?.map(|compression| format!(", {compression}")));
+    pub(crate) fn open(source: &Source, options: &ReadOptions, siblings: Siblings) -> Result<Self> {
+        let partitions = source.partitions.iter().map(|partition| partition.column.clone());
+        let is_partition = |key: &String| partitions.clone().any(|column| name_key(&column) == *key);
+        let session_name = options.session_name.clone().filter(|key| !is_partition(key));
+        let opened = Body::open(source, &ReadOptions { session_name, ..options.clone() }, siblings)?;
+        let compression = source.compression()?.map(|name| format!(", {name}")).unwrap_or_default();
         let mut table = Self {
             source: source.clone(),
-            body,
+            body: opened.body,
             encoding: options.encoding()?,
+            keys: opened.columns.iter().map(|name| name_key(name)).collect(),
+            body_width: opened.columns.len(),
+            names: opened.columns,
+            json_columns: Vec::new(),
+            discoveries: Discoveries::default(),
             offered: options.offered_name.clone(),
-            keys: names.iter().map(|name| name_key(name)).collect(),
-            names,
-            format,
-            rows: AtomicU64::new(0),
-            repeated_headers: AtomicU64::new(0),
+            format: opened.format + &compression,
+            counts: ScanCounts::default(),
         };
-        table.adopt_late_columns()?;
+        table.add_columns(partitions)?;
+        if !opened.may_hold_json.is_empty() {
+            table.json_columns = opened.may_hold_json;
+            table.json_columns = crate::scan::probe_json_columns(&table);
+            table.adopt_late_columns()?;
+        }
         Ok(table)
     }
 
     pub(crate) fn adopt_late_columns(&mut self) -> Result<()> {
-        if let Body::Json(json) = &mut self.body {
-            let mut late: Vec<_> = json.late.get_mut().unwrap().drain().map(|(name, place)| (place, name)).collect();
-            late.sort();
-            for (_, name) in late.into_iter().take(2 * MAX_COLUMNS) {
-                if !self.keys.contains(&name_key(&name)) {
-                    self.keys.push(name_key(&name));
-                    self.names.push(name);
-                }
+        self.add_columns(self.discoveries.take_names().into_iter())
+    }
+
+    /// Adds those names that are new.
+    fn add_columns(&mut self, names: impl Iterator<Item = String>) -> Result<()> {
+        for name in names {
+            let key = name_key(&name);
+            if !self.keys.contains(&key) {
+                self.keys.push(key);
+                self.names.push(name);
             }
         }
-        match self.keys.len() > MAX_COLUMNS {
-            true => {
-                Err(Problem::new(format!("it is past the limit of {MAX_COLUMNS} columns")).file(self.name()).into())
-            }
-            false => Ok(()),
+        if self.keys.len() > MAX_COLUMNS {
+            let problem = Problem::new(format!("it is past the limit of {MAX_COLUMNS} columns"));
+            return Err(problem.file(self.name()).into());
         }
+        Ok(())
     }
 
     pub fn name(&self) -> &str {
@@ -170,72 +115,77 @@ impl Table {
 
     /// The position of the column with this name. Fails if two have it.
     pub fn find(&self, name: &str) -> Result<Option<usize>> {
-        let positions = |key: &str| (0..self.keys.len()).filter(|&column| self.keys[column] == key).collect::<Vec<_>>();
-        let key = name_key(name);
-        let mut found = positions(&key);
-        if let (Body::Json(json), []) = (&self.body, found.as_slice()) {
-            found = positions(json.local_name(&key));
-        }
-        if found.len() > 1 && !key.is_empty() {
+        let key = self.key_of(name);
+        let mut positions = (0..self.keys.len()).filter(|&column| self.keys[column] == key);
+        let first = positions.next();
+        if positions.next().is_some() && !key.is_empty() {
             let problem = Problem::new(format!("two columns are named `{name}`")).file(self.name());
             return Err(problem.remedy("Rename or remove one of them.").into());
         }
-        Ok(found.first().copied())
+        Ok(first)
     }
 
-    /// Whether its rows are the turns of JSON documents.
+    /// The key of the column that a user means, who may start its name with the path to the turns.
+    pub(crate) fn key_of(&self, name: &str) -> String {
+        let key = name_key(name);
+        match self.body.nesting() {
+            Some(nesting) if !self.keys.contains(&key) => nesting.local_key(&key).into(),
+            _ => key,
+        }
+    }
+
+    /// The path of the collection whose records are its rows, if they are the turns of documents.
+    pub fn turns(&self) -> Option<&str> {
+        self.body.nesting()?.turns.as_deref()
+    }
+
     pub fn is_nested(&self) -> bool {
-        matches!(&self.body, Body::Json(json) if json.is_nested())
+        self.turns().is_some()
+    }
+
+    /// The paths that [`ReadOptions::turns`] could be, likeliest first.
+    pub fn turn_candidates(&self) -> &[String] {
+        self.body.nesting().map_or(&[], |nesting| &nesting.candidates)
+    }
+
+    /// The name of the first column, if the metadata says that it is a data frame's index. It may be empty.
+    pub fn index_column(&self) -> Option<&str> {
+        self.body.arrow_layout()?.has_index.then(|| self.names[0].as_str())
+    }
+
+    /// The type that a header such as `item_id:token` gives its column.
+    pub fn declared_type(&self, name: &str) -> Option<DeclaredType> {
+        let Body::Delimited(delimited) = &self.body else { return None };
+        delimited.header.types.get(self.find(name).ok()??).copied()
+    }
+
+    pub fn is_delimited(&self) -> bool {
+        self.delimiter().is_some()
     }
 
     pub(crate) fn delimiter(&self) -> Option<u8> {
-        match &self.body {
-            Body::Delimited(format) => Some(format.delimiter),
-            _ => None,
-        }
+        if let Body::Delimited(delimited) = &self.body { Some(delimited.delimiter) } else { None }
+    }
+
+    /// Whether the latest scan, being of a [sample](ReadOptions::sample), left rows unread.
+    pub fn is_cut_short(&self) -> bool {
+        self.counts.cuts.load(Relaxed) > 0
     }
 
     /// Its counts are those of the latest scan.
     pub fn reading(&self) -> Reading {
+        let unnamed_index = usize::from(self.index_column() == Some(""));
+        let comments = match self.counts.comment_lines.load(Relaxed) {
+            0 => String::new(),
+            1 => ", 1 comment line left out".into(),
+            count => format!(", {count} comment lines left out"),
+        };
         Reading {
             file: self.name().into(),
-            format: self.format.clone(),
-            columns: self.names.clone(),
-            rows: self.rows.load(Relaxed),
-            repeated_headers: self.repeated_headers.load(Relaxed),
+            format: format!("{}{comments}", self.format),
+            columns: self.names[unnamed_index..].to_vec(),
+            rows: self.counts.rows.load(Relaxed),
+            repeated_headers: self.counts.repeated_headers.load(Relaxed),
         }
     }
-}
-
-fn open_text(
-    source: &Source,
-    magic: &[u8],
-    options: &ReadOptions,
-    stem: Option<&str>,
-) -> Result<(String, Vec<String>, Body)> {
-    let start = Chunks::peek(source, options.encoding()?)?;
-    if start.contains(&0) {
-        let problem = Problem::new("this is not text in a known encoding, nor Parquet, Arrow or xlsx");
-        return Err(problem.remedy("If it is UTF-16 with no byte-order mark, add --encoding utf-16le.").into());
-    }
-    let mut head = Vec::new();
-    let first = Chunks::new(source, options.encoding()?, None)?.next(&mut head).and_then(|chunk| {
-        let chunk = chunk.expect("every file has a first chunk");
-        chunk.decode(&mut head).map(|()| chunk)
-    });
-    if Json::recognises(&start) {
-        let json = Json::open(source, first.ok().map(|chunk| (head.as_slice(), chunk.is_last)), options, stem)?;
-        return Ok((json.describe(), Vec::new(), Body::Json(json)));
-    }
-    let encoding = Encoding::for_bom(magic).map(|(encoding, _)| encoding).or(options.encoding()?).or(first?.encoding);
-    let format = Delimited::open(&head, options)?;
-    let separator = match format.delimiter {
-        b',' => "commas".into(),
-        b';' => "semicolons".into(),
-        b'\t' => "tabs".into(),
-        other => format!("`{}`", char::from(other)),
-    };
-    let encoding = encoding.map_or(String::new(), |encoding| format!(", {}", encoding.name()));
-    let described = format!("text separated by {separator}{encoding}, header on line {}", format.header_line);
-    Ok((described, format.header.names.clone(), Body::Delimited(format)))
 }

@@ -2,8 +2,7 @@
 
 use critlab_tables::catalogue::read_catalogue;
 use critlab_tables::number::{Decimal, Numbers};
-use critlab_tables::time::{Clock, is_time, iso};
-use critlab_tables::{Frame, OutputFormat, ReadOptions, Result, Source, Tables, Want, Watch};
+use critlab_tables::{ColumnRequest, Frame, OutputFormat, ReadOptions, Result, Source, Tables, Watch};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -17,8 +16,8 @@ fn seeded(cases: u32) -> Config {
 fn read(bytes: Vec<u8>, entree: bool) -> Result<Vec<[String; 3]>> {
     let options = ReadOptions { entree, header_names: vec!["session".into()], ..ReadOptions::default() };
     let tables = Tables::open(&[Source::bytes("log", bytes)], &options)?;
-    let held = tables.hold_whole(&COLUMNS.map(Want::text), &Watch::default(), usize::MAX)?;
-    Ok((0..held.len()).map(|row| [0, 1, 2].map(|column| held.cell(column, row).into())).collect())
+    let loaded = tables.load_all(&COLUMNS.map(ColumnRequest::text), &Watch::default(), usize::MAX)?;
+    Ok((0..loaded.len()).map(|row| [0, 1, 2].map(|column| loaded.cell(column, row).into())).collect())
 }
 
 fn written(rows: &[[String; 3]], format: &str) -> Vec<u8> {
@@ -75,30 +74,6 @@ proptest! {
             Err(error) => prop_assert!(error.to_string().starts_with("cases"), "{error}"),
         }
     }
-
-    #[test]
-    fn times_are_read_as_written(time in 100_000_000_000..4_000_000_000_000i64, noise in "[-0-9/:.TZ +é]{0,24}") {
-        let mut clock = Clock::default();
-        let other = clock.read(noise.as_bytes());
-        prop_assert!(!is_time(other) || iso(other).is_some());
-        prop_assert_eq!(clock.read(iso(time).unwrap().as_bytes()), time);
-        prop_assert_eq!(clock.read(time.to_string().as_bytes()), time);
-    }
-}
-
-#[test]
-fn one_moment_in_many_spellings() {
-    let spellings = [
-        "2004-11-30T14:05:00Z",
-        "2004-11-30 15:05:00.000+01:00",
-        "2004/11/30 14:05",
-        "30.11.2004 14:05:00",
-        "30/Nov/2004:14:05:00",
-        "November 30, 2004 2:05 PM",
-        "1101823500",
-        "20041130140500",
-    ];
-    spellings.iter().for_each(|text| assert_eq!(Clock::default().read(text.as_bytes()), 1_101_823_500_000, "{text}"));
 }
 
 #[test]

@@ -5,10 +5,15 @@ use wide::u8x16;
 
 use super::Delimited;
 use crate::batch::Span;
-use crate::rows::Rows;
+use crate::rows::RowBuffer;
 
 /// `None` leaves the chunk to the `csv` crate.
-pub(super) fn parse(format: &Delimited, needed: &[bool], rows: &mut Rows, separators: &mut Vec<u32>) -> Option<()> {
+pub(super) fn parse(
+    format: &Delimited,
+    needed: &[bool],
+    rows: &mut RowBuffer,
+    separators: &mut Vec<u32>,
+) -> Option<()> {
     let (width, size) = (needed.len(), rows.bytes.len());
     if rows.bytes.last() != Some(&b'\n') {
         return None;
@@ -17,10 +22,10 @@ pub(super) fn parse(format: &Delimited, needed: &[bool], rows: &mut Rows, separa
     let separators = &separators[..found.separators];
     // Each row is `width` separators, after the one that ends the row before.
     let each_row = || separators[1..].chunks_exact(width).zip(separators.chunks_exact(width));
-    let first_name = format.header.names[0].as_bytes();
+    let first_name = format.header.first_cell().as_bytes();
     let is_plain = |(ends, befores): (&[u32], &[u32])| {
         let line = &rows.bytes[befores[0].wrapping_add(1) as usize..=ends[width - 1] as usize];
-        line.last() == Some(&b'\n') && !may_be_blank_or_header(line, format.delimiter, first_name)
+        line.last() == Some(&b'\n') && !may_be_no_row(line, format.delimiter, first_name)
     };
     if separators.len() != found.lines * width + 1 || !each_row().all(is_plain) {
         return None;
@@ -43,8 +48,9 @@ pub(super) fn parse(format: &Delimited, needed: &[bool], rows: &mut Rows, separa
     Some(())
 }
 
+/// Whether a line could be blank, a comment or the header again.
 #[inline(always)]
-fn may_be_blank_or_header(line: &[u8], delimiter: u8, first_name: &[u8]) -> bool {
+fn may_be_no_row(line: &[u8], delimiter: u8, first_name: &[u8]) -> bool {
     let first = line[0];
     let is_ordinary = first.is_ascii_alphanumeric() && first_name.first().is_none_or(|name| name | 32 != first | 32);
     !is_ordinary && {
@@ -55,8 +61,9 @@ fn may_be_blank_or_header(line: &[u8], delimiter: u8, first_name: &[u8]) -> bool
         let ends_there =
             cell.get(first_name.len()).is_some_and(|&next| next == delimiter || next == b'"' || next <= b' ');
         let is_filled = |byte: &u8| byte.is_ascii_graphic() && *byte != delimiter && *byte != b'"';
-        // With an unnamed index column, a repeated header starts with an empty cell.
-        (ends_there && is_name(&cell[..first_name.len()]))
+        // A `#` may start a comment. With an unnamed index column, a repeated header starts with an empty cell.
+        first == b'#'
+            || (ends_there && is_name(&cell[..first_name.len()]))
             || (first_name.is_empty() && cell.first() == Some(&delimiter))
             || !line.iter().any(is_filled)
     }

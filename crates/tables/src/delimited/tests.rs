@@ -6,10 +6,10 @@ use crate::Source;
 use crate::chunks::Chunks;
 
 fn format() -> Delimited {
-    Delimited::open(b"a,b,c\n", &ReadOptions::default()).unwrap()
+    Delimited::open(b"a,b,c\n", true, &ReadOptions::default()).unwrap()
 }
 
-fn cells(rows: &Rows, first_line: u64) -> Vec<(u64, Vec<Vec<u8>>)> {
+fn cells(rows: &RowBuffer, first_line: u64) -> Vec<(u64, Vec<Vec<u8>>)> {
     let line = |row: usize| rows.lines.get(row).copied().unwrap_or(first_line + row as u64);
     (0..rows.len)
         .map(|row| (line(row), (0..3).map(|column| rows.column(column).cell(row).to_vec()).collect()))
@@ -28,8 +28,8 @@ fn text() -> impl Strategy<Value = String> {
     prop::collection::vec(row, 1..8).prop_map(|rows| rows.concat())
 }
 
-fn fast_rows(text: &str) -> Option<Rows> {
-    let mut rows = Rows { bytes: text.into(), ..Rows::default() };
+fn fast_rows(text: &str) -> Option<RowBuffer> {
+    let mut rows = RowBuffer { bytes: text.into(), ..RowBuffer::default() };
     fast::parse(&format(), &[true; 3], &mut rows, &mut Vec::new()).map(|()| rows)
 }
 
@@ -46,8 +46,8 @@ proptest! {
     #[test]
     fn the_fast_path_agrees_with_the_csv_crate(text in text()) {
         if let Some(fast) = fast_rows(&text) {
-            let mut slow = Rows { bytes: text.into(), ..Rows::default() };
-            format().parse_with_csv(2, &[true; 3], &mut slow);
+            let mut slow = RowBuffer { bytes: text.into(), ..RowBuffer::default() };
+            format().parse_with_csv(2, &[true; 3], &mut slow).unwrap();
             prop_assert_eq!(cells(&fast, 2), cells(&slow, 2));
             prop_assert!(slow.flaws.is_empty());
         }
@@ -55,7 +55,7 @@ proptest! {
 
     #[test]
     fn chunks_end_where_rows_do(text in "([ab,\"\n]|\r\n){0,60}", size in 1..20usize) {
-        let read = |text: &[u8], first_line, all: &mut Vec<(u64, String)>| records(text, b',', first_line, |record| {
+        let read = |text: &[u8], first_line, all: &mut Vec<(u64, String)>| each_record(text, b',', first_line, |record| {
             all.push((record.line, format!("{:?}", record.cells)));
             true
         });

@@ -1,60 +1,79 @@
-//! Reads an object of plain values without building it. Rows mostly repeat the keys of the row before,
-//! so each key is first tried as that row wrote it.
-
-use std::ops::Range;
+//! A fast path for an object of plain values. Rows mostly repeat the keys of the row before, so each key is first
+//! tried as that row wrote it. A property test holds it to the general path.
 
 use wide::u8x16;
 
-use super::Parser;
-use crate::batch::Span;
+use super::fields::ROOT;
+use super::flatten::Flattener;
 use crate::same_bytes;
 
-/// Leaves the needed cells in `parser.cells`. `None` leaves the object to `serde_json`.
-#[inline]
-pub(super) fn parse(
-    bytes: &mut Vec<u8>,
-    Range { start: mut at, end }: Range<usize>,
-    parser: &mut Parser,
-    column_of: &mut impl FnMut(&mut Parser, &str) -> Option<usize>,
-) -> Option<()> {
-    parser.cells.clear();
-    for field in 0.. {
-        let rest = &bytes[at..end];
-        let repeats =
-            |(written, _): &(Vec<u8>, _)| rest.get(..written.len()).is_some_and(|key| same_bytes(key, written));
-        if !parser.template.get(field).is_some_and(repeats) {
-            if field > 0 && rest.trim_ascii_start() == b"}" {
-                break;
-            }
-            let (key, length) = read_key(rest, if field == 0 { b'{' } else { b',' })?;
-            let entry = (rest[..length].to_vec(), column_of(parser, key));
-            parser.template.truncate(field);
-            parser.template.push(entry);
-        }
-        let (written, column) = &parser.template[field];
-        let start = at + written.len();
-        let value = if *bytes[..end].get(start)? == b'"' {
-            at = start + 1 + string_length(&bytes[start + 1..], end - start - 1)? + 1;
-            if bytes[at - 1] == b'"' { start + 1..at - 1 } else { unescape(bytes, start..end, &mut at)? }
-        } else {
-            at = start
-                + bytes[start..end].iter().position(|byte| !byte.is_ascii_alphanumeric() && !b"+-.".contains(byte))?;
-            match &bytes[start..at] {
-                b"null" | b"NaN" => start..start,
-                b"true" | b"false" | [b'-' | b'0'..=b'9', ..] => start..at,
-                _ => return None,
-            }
-        };
-        if let Some(column) = *column {
-            parser.cells.push((column, Span::trimmed(bytes, value.start, value.end)));
-        }
-    }
-    Some(())
+/// The fields of the latest row.
+pub(super) type Template = Vec<TemplateField>;
+
+pub(super) struct TemplateField {
+    /// All that stands between the value before and its own, such as `, "item": `.
+    lead: Vec<u8>,
+    slot: Option<usize>,
 }
 
-/// The distance to the first quote or backslash, if it is less than `most`.
+impl Flattener<'_> {
+    /// Adds the needed cells of an object. `None` leaves it to the general path.
+    #[inline]
+    pub(super) fn flat_object(&mut self, object: &[u8]) -> Option<()> {
+        let mut rest = object;
+        for position in 0.. {
+            let repeats = |field: &TemplateField| {
+                rest.get(..field.lead.len()).is_some_and(|start| same_bytes(start, &field.lead))
+            };
+            if !self.template.get(position).is_some_and(repeats) {
+                if position > 0 && rest.trim_ascii_start() == b"}" {
+                    break;
+                }
+                self.learn_field(position, rest, object.len() - rest.len())?;
+            }
+            let TemplateField { lead, slot } = &self.template[position];
+            let slot = *slot;
+            let (text, after) = match &rest[lead.len()..] {
+                // A text that holds JSON has fields of its own.
+                [b'"', b'{' | b'[', ..] => return None,
+                [b'"', inside @ ..] => split_string(inside)?,
+                value => {
+                    let (text, after) = split_literal(value)?;
+                    if let Some(slot) = slot {
+                        self.note_number(slot, text.contains(&b'.'));
+                    }
+                    (text, after)
+                }
+            };
+            if let Some(slot) = slot {
+                self.add_cell(slot, text);
+            }
+            rest = after;
+        }
+        Some(())
+    }
+
+    #[cold]
+    fn learn_field(&mut self, position: usize, text: &[u8], offset: usize) -> Option<()> {
+        let opening = if position == 0 { b"{" } else { b"," };
+        let quoted = text.trim_ascii_start().strip_prefix(opening)?.trim_ascii_start().strip_prefix(b"\"")?;
+        let (key, after) = split_string(quoted)?;
+        let value = after.trim_ascii_start().strip_prefix(b":")?.trim_ascii_start();
+        if matches!(value.first()?, b'{' | b'[') {
+            return None;
+        }
+        let lead = &text[..text.len() - value.len()];
+        let field = self.tree.child(ROOT, None, key);
+        self.report(field, offset + lead.len());
+        self.template.truncate(position);
+        self.template.push(TemplateField { lead: lead.into(), slot: self.tree.fields[field].slot });
+        Some(())
+    }
+}
+
+/// The text up to the closing quote, and what follows that. `None` if it has an escape.
 #[inline(always)]
-fn string_length(bytes: &[u8], most: usize) -> Option<usize> {
+fn split_string(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     let (blocks, rest) = bytes.as_chunks::<16>();
     let in_block = |(index, block): (usize, &[u8; 16])| {
         let block = u8x16::from_array(*block);
@@ -62,24 +81,17 @@ fn string_length(bytes: &[u8], most: usize) -> Option<usize> {
         (stops != 0).then(|| index * 16 + stops.trailing_zeros() as usize)
     };
     let in_rest = || Some(blocks.len() * 16 + rest.iter().position(|byte| matches!(byte, b'"' | b'\\'))?);
-    blocks.iter().enumerate().find_map(in_block).or_else(in_rest).filter(|&length| length < most)
+    let (text, after) = bytes.split_at(blocks.iter().enumerate().find_map(in_block).or_else(in_rest)?);
+    Some((text, after.strip_prefix(b"\"")?))
 }
 
-/// Appends the text of a string with escapes to `bytes`, and moves `after` past the string.
-#[cold]
-fn unescape(bytes: &mut Vec<u8>, from: Range<usize>, after: &mut usize) -> Option<Range<usize>> {
-    let mut strings = serde_json::Deserializer::from_slice(&bytes[from.clone()]).into_iter::<String>();
-    let text = strings.next()?.ok()?;
-    *after = from.start + strings.byte_offset();
-    bytes.extend_from_slice(text.as_bytes());
-    Some(bytes.len() - text.len()..bytes.len())
-}
-
-/// A key, and the length of the text up to its value.
-#[cold]
-fn read_key(text: &[u8], before: u8) -> Option<(&str, usize)> {
-    let rest = text.trim_ascii_start().strip_prefix(&[before])?.trim_ascii_start().strip_prefix(b"\"")?;
-    let (key, rest) = rest.split_at(string_length(rest, rest.len())?);
-    let value = rest.strip_prefix(b"\"")?.trim_ascii_start().strip_prefix(b":")?.trim_ascii_start();
-    Some((str::from_utf8(key).ok()?, text.len() - value.len()))
+/// The text of a number, a flag or a null, and what follows it.
+#[inline(always)]
+fn split_literal(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+    let length = bytes.iter().position(|byte| !byte.is_ascii_alphanumeric() && !b"+-.".contains(byte))?;
+    match bytes.split_at(length) {
+        (b"null" | b"NaN", after) => Some((&[], after)),
+        (text @ (b"true" | b"false" | [b'-' | b'0'..=b'9', ..]), after) => Some((text, after)),
+        _ => None,
+    }
 }
