@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+pub(crate) const POINTS_PER_INCH: f64 = 72.0;
+
 /// Red, green and blue.
 pub type Colour = [u8; 3];
 
@@ -28,6 +30,15 @@ pub struct Figures {
 impl Figures {
     /// The text width of a two-column paper, in inches.
     pub const DEFAULT_WIDTH: f64 = 7.0;
+
+    /// Any narrower, and 7-point text leaves no room for the data.
+    pub fn checked_width(inches: f64) -> Result<f64, &'static str> {
+        if (2.5..=20.0).contains(&inches) {
+            Ok(inches)
+        } else {
+            Err("a width is from 2.5 to 20 inches, and a paper's column is 3.3")
+        }
+    }
 
     /// What a group is called where people read it. Any other text is its own label.
     pub fn label<'a>(&'a self, name: &'a str) -> &'a str {

@@ -28,10 +28,11 @@ mod summary;
 mod table;
 pub mod trace;
 
-pub use chart::{Chart, RenderError};
+pub use chart::{Chart, ChartFormat, RenderError};
 pub use document::{Block, Document, Section};
 pub use figures::{Colour, Figures, parse_colour};
-pub use markup::{Values, printable};
+use markup::TableFormat;
+pub use markup::{DataColumn, Values, printable};
 pub use provenance::{Provenance, without_folders};
 pub use summary::Summary;
 pub use table::{Cell, Table};

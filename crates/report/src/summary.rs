@@ -5,17 +5,25 @@ use critlab_analysis::words::count;
 
 use crate::{Table, printable};
 
+const BOLD: u8 = 1;
+const DIM: u8 = 2;
+
 #[derive(Clone, Debug)]
 enum Part {
     Heading(String),
-    /// With what stands before its first line.
-    Text(&'static str, String),
+    Text {
+        /// What stands before its first line.
+        mark: &'static str,
+        text: String,
+    },
     Table(Table),
     Gap,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Summary(Vec<Part>);
+pub struct Summary {
+    parts: Vec<Part>,
+}
 
 impl Summary {
     /// The width to render at where no terminal gives one.
@@ -23,34 +31,36 @@ impl Summary {
 
     pub fn heading(&mut self, text: impl Into<String>) {
         self.gap();
-        self.0.push(Part::Heading(text.into()));
+        self.parts.push(Part::Heading(text.into()));
     }
 
     pub fn gap(&mut self) {
-        self.0.extend((!self.0.is_empty()).then_some(Part::Gap));
+        if !self.parts.is_empty() {
+            self.parts.push(Part::Gap);
+        }
     }
 
     pub fn text(&mut self, text: impl Into<String>) {
-        self.0.push(Part::Text("", text.into()));
+        self.item("", text);
     }
 
     pub(crate) fn item(&mut self, mark: &'static str, text: impl Into<String>) {
-        self.0.push(Part::Text(mark, text.into()));
+        self.parts.push(Part::Text { mark, text: text.into() });
     }
 
-    /// Adds a table under its caption, cut to `most` rows.
-    pub fn table(&mut self, mut table: Table, most: usize) {
+    /// Adds a table under its caption, cut to `most_rows`.
+    pub fn table(&mut self, mut table: Table, most_rows: usize) {
         if table.rows.is_empty() {
             return;
         }
-        let more = table.rows.len().saturating_sub(most);
-        table.rows.truncate(most);
+        let more = table.rows.len().saturating_sub(most_rows);
+        table.rows.truncate(most_rows);
         if table.caption.is_empty() {
-            self.gap()
+            self.gap();
         } else {
-            self.heading(&table.caption)
+            self.heading(&table.caption);
         }
-        self.0.push(Part::Table(table.trimmed()));
+        self.parts.push(Part::Table(table.trimmed()));
         if more > 0 {
             self.text(format!("... and {} more; --json and --out have them all.", count(more)));
         }
@@ -58,35 +68,43 @@ impl Summary {
 
     pub(crate) fn warnings<'a>(&mut self, warnings: impl IntoIterator<Item = &'a Warning>) {
         for (position, warning) in warnings.into_iter().enumerate() {
-            self.0.extend((position == 0).then_some(Part::Gap));
+            if position == 0 {
+                self.parts.push(Part::Gap);
+            }
             self.item("! ", warning.to_string());
         }
     }
 
     /// With `is_styled`, headings are bold.
     pub fn render(&self, width: usize, is_styled: bool) -> String {
-        let styled = |code: u8, line: &str| if is_styled { format!("\x1b[{code}m{line}\x1b[0m") } else { line.into() };
-        let wrap = |mark: &str, text: &str| {
-            let indent = " ".repeat(mark.chars().count());
-            let options =
-                textwrap::Options::new(width).break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
-            let options = options
-                .word_separator(textwrap::WordSeparator::AsciiSpace)
-                .initial_indent(mark)
-                .subsequent_indent(&indent);
-            textwrap::wrap(&printable(text), options).into_iter().map(String::from).collect::<Vec<_>>()
-        };
-        let lines = |part: &Part| match part {
-            Part::Heading(text) => wrap("", text).iter().map(|line| styled(1, line)).collect(),
-            Part::Text(mark, text) => wrap(mark, text),
-            Part::Gap => vec![String::new()],
-            Part::Table(table) => {
-                let (header, rows) = table.terminal(width);
-                header.iter().map(|line| styled(2, line)).chain(rows).collect()
+        let styled = |code: u8, line: String| if is_styled { format!("\x1b[{code}m{line}\x1b[0m") } else { line };
+        let mut lines = Vec::new();
+        for part in &self.parts {
+            match part {
+                Part::Heading(text) => lines.extend(wrap("", text, width).into_iter().map(|line| styled(BOLD, line))),
+                Part::Text { mark, text } => lines.extend(wrap(mark, text, width)),
+                Part::Gap => lines.push(String::new()),
+                Part::Table(table) => {
+                    let table = table.terminal(width);
+                    lines.extend(table.header.into_iter().map(|line| styled(DIM, line)));
+                    lines.extend(table.rows);
+                }
             }
-        };
-        self.0.iter().flat_map(lines).map(|line| line + "\n").collect()
+        }
+        lines.into_iter().map(|line| line + "\n").collect()
     }
+}
+
+/// Breaks lines at spaces only, so that an option or a path can be copied whole.
+fn wrap(mark: &str, text: &str, width: usize) -> Vec<String> {
+    let indent = " ".repeat(mark.chars().count());
+    let options = textwrap::Options::new(width)
+        .break_words(false)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+        .word_separator(textwrap::WordSeparator::AsciiSpace)
+        .initial_indent(mark)
+        .subsequent_indent(&indent);
+    textwrap::wrap(&printable(text), options).into_iter().map(String::from).collect()
 }
 
 /// Shares from 0 to 1 as a row of bars.

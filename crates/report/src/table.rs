@@ -3,12 +3,19 @@
 use critlab_analysis::stats::{Effect, Interval, Mean};
 use critlab_analysis::words::Style;
 
+use crate::{Figures, printable};
+
 pub(crate) const CYCLES: Style = Style::Decimals(2);
 pub(crate) const SHARE: Style = Style::Percent(1);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cell {
     Text(String),
+    /// People read its label, and programs its name.
+    Group {
+        name: String,
+        label: Option<String>,
+    },
     /// `ci` is `None` if the column has no intervals, and `Some(None)` if this value has none.
     Number {
         value: Option<f64>,
@@ -18,9 +25,20 @@ pub enum Cell {
     },
 }
 
+/// A cell as people read it.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct Shown {
+    pub value: String,
+    pub interval: Option<String>,
+}
+
 impl Cell {
     pub fn text(text: impl Into<String>) -> Self {
         Self::Text(text.into())
+    }
+
+    pub fn group(name: impl Into<String>) -> Self {
+        Self::Group { name: name.into(), label: None }
     }
 
     pub fn number(value: impl Into<Option<f64>>, style: Style) -> Self {
@@ -35,12 +53,13 @@ impl Cell {
         Self::Number { value: value.into(), ci: Some(ci), style, is_signed: false }
     }
 
-    pub fn mean(mean: Option<Mean>, style: Style) -> Self {
-        Self::estimate(mean.map(|own| own.mean), mean.and_then(|own| own.ci), style)
+    pub fn mean(estimate: Option<Mean>, style: Style) -> Self {
+        Self::estimate(estimate.map(|estimate| estimate.mean), estimate.and_then(|estimate| estimate.ci), style)
     }
 
     pub fn effect(effect: Option<Effect>, style: Style) -> Self {
-        Self::estimate(effect.map(|own| own.difference), effect.and_then(|own| own.ci), style.of_difference()).signed()
+        let difference = effect.map(|effect| effect.difference);
+        Self::estimate(difference, effect.and_then(|effect| effect.ci), style.of_difference()).signed()
     }
 
     pub fn p(p: impl Into<Option<f64>>) -> Self {
@@ -54,21 +73,34 @@ impl Cell {
         self
     }
 
-    /// Its value and its interval as people read them. What is undefined is a dash.
-    pub fn parts(&self) -> (String, Option<String>) {
+    /// What is undefined is a dash.
+    pub fn parts(&self) -> Shown {
         match self {
-            Self::Text(text) => (crate::printable(text).into(), None),
+            Self::Text(text) | Self::Group { label: Some(text), .. } | Self::Group { name: text, label: None } => {
+                Shown { value: printable(text).into(), interval: None }
+            }
             &Self::Number { value, ci, style, is_signed } => {
                 let write = |value: f64| if is_signed { style.signed(value) } else { style.write(value) };
                 let bounds = |[low, high]: [f64; 2]| format!("[{}, {}]", write(low), write(high)).replace('%', "");
-                (value.map_or("–".into(), write), ci.flatten().map(bounds))
+                Shown { value: value.map_or("–".into(), write), interval: ci.flatten().map(bounds) }
             }
         }
     }
 
+    /// The same on one line.
     pub fn shown(&self) -> String {
-        let (value, ci) = self.parts();
-        ci.map_or(value.clone(), |ci| format!("{value} {ci}"))
+        match self.parts() {
+            Shown { value, interval: Some(interval) } => format!("{value} {interval}"),
+            Shown { value, interval: None } => value,
+        }
+    }
+
+    fn is_blank(&self) -> bool {
+        match self {
+            Self::Text(text) => text.is_empty(),
+            Self::Group { .. } => false,
+            Self::Number { value, .. } => value.is_none(),
+        }
     }
 }
 
@@ -93,20 +125,31 @@ impl Table {
     }
 
     pub fn with<R: IntoIterator<Item = Cell>>(mut self, rows: impl IntoIterator<Item = R>) -> Self {
-        rows.into_iter().for_each(|cells| self.row(cells));
+        for cells in rows {
+            self.row(cells);
+        }
         self
     }
 
     /// The same without the columns in which nothing is defined.
     pub fn trimmed(mut self) -> Self {
-        let is_empty = |cell: &Cell| matches!(cell, Cell::Number { value: None, .. }) || *cell == Cell::text("");
         for column in (0..self.columns.len()).rev() {
-            if self.rows.iter().all(|row| is_empty(&row[column])) {
+            if self.rows.iter().all(|row| row[column].is_blank()) {
                 self.columns.remove(column);
-                self.rows.iter_mut().for_each(|row| _ = row.remove(column));
+                for row in &mut self.rows {
+                    row.remove(column);
+                }
             }
         }
         self
+    }
+
+    pub(crate) fn label_groups(&mut self, figures: &Figures) {
+        for cell in self.rows.iter_mut().flatten() {
+            if let Cell::Group { name, label } = cell {
+                *label = figures.labels.get(name).cloned();
+            }
+        }
     }
 
     pub(crate) fn is_numeric(&self, column: usize) -> bool {
@@ -114,6 +157,6 @@ impl Table {
     }
 
     pub(crate) fn full_caption(&self) -> String {
-        format!("{}{}", if self.is_simulated { "Simulated data. " } else { "" }, crate::printable(&self.caption))
+        format!("{}{}", if self.is_simulated { "Simulated data. " } else { "" }, printable(&self.caption))
     }
 }

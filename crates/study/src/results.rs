@@ -1,11 +1,12 @@
 //! What commands return, in each form that it can be given.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use critlab_analysis::{Analysis, Trial};
 use critlab_experiments::replay::Replay;
 use critlab_logs::export::sessions_frame;
-use critlab_report::{Document, Provenance, Summary, Table, Values};
+use critlab_report::{DataColumn, Document, Figures, Provenance, Summary, Table, Values};
 use critlab_tables::{Frame, OutputFormat, Watch};
 
 use crate::output::Guard;
@@ -36,10 +37,25 @@ pub(crate) enum Content {
     Replay(Box<Replay>),
 }
 
+impl Content {
+    /// The names of the groups or strategies that its charts show.
+    fn groups(&self) -> Vec<String> {
+        match self {
+            Self::Analysis { analysis, .. } => analysis.strategies.iter().map(|group| group.name.clone()).collect(),
+            Self::Replay(replay) => {
+                let played = replay.outcomes.iter().flat_map(|outcome| [&outcome.logged, &outcome.strategy]);
+                let stepped = replay.steps.iter().flat_map(|step| [&step.logged, &step.strategy]);
+                BTreeSet::from_iter(played.chain(stepped)).into_iter().cloned().collect()
+            }
+        }
+    }
+}
+
 /// The results of `analyse`, `simulate` or `replay`.
 pub struct Results {
     pub(crate) content: Content,
     pub(crate) provenance: Provenance,
+    figures: Figures,
     pub(crate) guard: Guard,
     /// The simulated sessions, if they were asked for.
     pub(crate) log: Option<Frame>,
@@ -55,16 +71,18 @@ impl Results {
 
     pub fn summary(&self) -> Summary {
         match &self.content {
-            Content::Analysis { analysis, .. } => critlab_report::analysis::summary(analysis),
+            Content::Analysis { analysis, .. } => critlab_report::analysis::summary(analysis, &self.figures),
             Content::Replay(replay) => critlab_report::replay::summary(replay),
         }
     }
 
     pub fn document(&self) -> Document {
-        match &self.content {
-            Content::Analysis { analysis, .. } => critlab_report::analysis::document(analysis, &self.provenance),
-            Content::Replay(replay) => critlab_report::replay::document(replay, &self.provenance),
-        }
+        let Self { provenance, figures, .. } = self;
+        let document = match &self.content {
+            Content::Analysis { analysis, .. } => critlab_report::analysis::document(analysis, provenance, figures),
+            Content::Replay(replay) => critlab_report::replay::document(replay, provenance),
+        };
+        document.styled(figures.clone())
     }
 
     fn sessions(&self) -> Option<Frame> {
@@ -111,9 +129,15 @@ impl Results {
 }
 
 impl Study {
-    #[allow(dead_code)]
-    pub(crate) fn results_of(&self, content: Content, provenance: Provenance) -> Results {
-        Results { content, provenance, guard: self.guard(), log: None }
+    pub(crate) fn results_of(&self, mut content: Content, provenance: Provenance) -> Results {
+        let groups = content.groups();
+        let warnings = match &mut content {
+            Content::Analysis { analysis, .. } => &mut analysis.warnings,
+            Content::Replay(replay) => &mut replay.warnings,
+        };
+        warnings.extend(self.settings.figures.unmatched(&groups));
+        let figures = self.settings.figures.figures(groups);
+        Results { content, provenance, figures, guard: self.guard(), log: None }
     }
 
     /// Runs a job that can keep its simulated sessions, and writes them to `path` if there is one.
@@ -132,7 +156,7 @@ impl Study {
 
 fn frame(table: &Table) -> Frame {
     let mut frame = Frame::default();
-    for (name, values) in table.data() {
+    for DataColumn { name, values } in table.data() {
         match values {
             Values::Texts(texts) => frame.text(&name, texts.into_iter()),
             Values::Counts(counts) => frame.integers(&name, counts.into_iter()),

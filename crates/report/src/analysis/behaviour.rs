@@ -4,34 +4,44 @@ use super::View;
 use crate::table::SHARE;
 use crate::{Block, Cell, Table};
 
-pub(super) fn blocks(view: &View) -> [Block; 2] {
-    let critiques = view.groups.iter().flat_map(|group| {
-        group.critiques.iter().map(|own| {
-            [Cell::text(&group.name), Cell::text(&own.critique), Cell::count(own.count), Cell::number(own.share, SHARE)]
-        })
-    });
-    let offers = view.groups.iter().flat_map(|group| {
-        group.offers.iter().map(|own| {
-            [
-                Cell::text(&group.name),
-                Cell::count(own.position),
-                Cell::count(own.shown),
-                Cell::count(own.taken),
-                Cell::number(own.share, SHARE),
-            ]
-        })
-    });
-    let critiques = Table::new(
-        "critiques",
-        "The critiques used most, whatever their values.",
-        &[&view.group, "Critique", "Count", "Share"],
-    )
-    .with(critiques);
-    let offers = Table::new(
-        "offers",
-        "How often an offer was taken, by its position.",
-        &[&view.group, "Position", "Shown", "Taken", "Share"],
-    )
-    .with(offers);
-    [offers, critiques].map(|table| if table.rows.len() > 20 { Block::Detail(table) } else { Block::Table(table) })
+const MOST_ROWS_SHOWN: usize = 20;
+
+fn offers(view: &View) -> Table {
+    let columns = [&view.group, "Position", "Shown", "Taken", "Share"];
+    let mut table = Table::new("offers", "How often an offer was taken, by its position.", &columns);
+    for group in view.groups {
+        for offer in &group.offers {
+            table.row([
+                Cell::group(&group.name),
+                Cell::count(offer.position),
+                Cell::count(offer.shown),
+                Cell::count(offer.taken),
+                Cell::number(offer.share, SHARE),
+            ]);
+        }
+    }
+    table
+}
+
+fn critiques(view: &View) -> Table {
+    let columns = [&view.group, "Critique", "Count", "Share"];
+    let mut table = Table::new("critiques", "The critiques used most, whatever their values.", &columns);
+    for group in view.groups {
+        for used in &group.critiques {
+            table.row([
+                Cell::group(&group.name),
+                Cell::text(&used.critique),
+                Cell::count(used.count),
+                Cell::number(used.share, SHARE),
+            ]);
+        }
+    }
+    table
+}
+
+pub(super) fn blocks(view: &View) -> Vec<Block> {
+    vec![
+        Block::table_or_detail(offers(view), MOST_ROWS_SHOWN),
+        Block::table_or_detail(critiques(view), MOST_ROWS_SHOWN),
+    ]
 }

@@ -4,34 +4,35 @@ use critlab_analysis::measures::{GroupResult, Kind};
 use critlab_analysis::words::Style;
 use critlab_analysis::{Analysis, Comparison, Verdict};
 
-use super::by_cycle::fewest_sessions;
-use super::differences::{by_pair, relative_cell, verdict_cell};
-use super::groups::metric_table;
-use super::use_and_length::effect_cell;
-use super::{View, sweep};
+use super::differences::{Pair, pairs, relative_cell, verdict_cell};
+use super::length::length_cell;
+use super::same_cycle::effect_cell;
+use super::{View, frequency, metrics, sweep};
 use crate::provenance::accounting_line;
 use crate::summary::sparkline;
 use crate::table::{CYCLES, SHARE};
-use crate::{Cell, Summary, Table};
+use crate::{Cell, Figures, Summary, Table};
 
 const MOST_ROWS: usize = 12;
 const SPARK_CYCLES: usize = 10;
 const PERCENT: Style = Style::Percent(0);
 
 fn overview(view: &View) -> Table {
+    let has_users = !view.is_simulation();
     let row = |group: &GroupResult| {
-        let uses = group.per_cycle.iter().take(SPARK_CYCLES).take_while(|cycle| cycle.n >= fewest_sessions(group));
+        let uses = frequency::curve(group).points.into_iter().map(|point| point.share);
+        let accepted = group.completion_curve.iter().flatten().map(|point| point.share);
         [
-            Cell::text(&group.name),
-            Cell::number((!view.is_simulation()).then_some(group.users as f64), Style::Count),
+            Cell::text(view.figures.label(&group.name)),
+            Cell::number(has_users.then_some(group.users as f64), Style::Count),
             Cell::count(group.sessions),
-            Cell::estimate(group.length.map(|own| own.mean), group.length.and_then(|own| own.ci), Style::Decimals(1)),
+            length_cell(group, Style::Decimals(1)),
             Cell::number(group.completion, SHARE),
-            Cell::number(group.time.map(|own| own.per_session.mean), Style::Significant),
-            Cell::number(group.simulation.as_ref().and_then(|own| own.overlap), sweep::OVERLAP),
-            Cell::number(group.frequency.map(|own| own.mean), SHARE),
-            Cell::text(sparkline(uses.map(|cycle| cycle.share))),
-            Cell::text(sparkline(group.completion_curve.iter().flatten().take(SPARK_CYCLES).map(|point| point.share))),
+            Cell::number(group.time.map(|time| time.per_session.mean), Style::Significant),
+            Cell::number(group.simulation.as_ref().and_then(|simulated| simulated.overlap), sweep::OVERLAP),
+            Cell::number(group.frequency.map(|frequency| frequency.mean), SHARE),
+            Cell::text(sparkline(uses.take(SPARK_CYCLES))),
+            Cell::text(sparkline(accepted.take(SPARK_CYCLES))),
         ]
     };
     let length = format!("length [{}]", view.interval);
@@ -52,24 +53,19 @@ fn overview(view: &View) -> Table {
 
 fn use_and_length(view: &View) -> Table {
     let row = |group: &GroupResult| {
-        let (split, effects) = (group.split.as_ref(), &group.same_cycle);
-        let completion = split.and_then(|own| own.low.completion.zip(own.high.completion));
-        let length = effects.length.as_ref()?;
+        let length = group.same_cycle.length.as_ref()?;
+        let split = group.split.as_ref();
+        let completions = split.and_then(|split| split.low.completion.zip(split.high.completion));
+        let completions = completions.map(|(low, high)| format!("{}→{}", PERCENT.write(low), PERCENT.write(high)));
+        let verdict = if length.within_user { length.verdict.words(length.estimate, true) } else { "different people" };
         Some([
-            Cell::text(&group.name),
-            Cell::number(split.map(|own| -own.reduction), PERCENT).signed(),
-            Cell::number(split.and_then(|own| Some(-own.expected_reduction?)), PERCENT).signed(),
-            Cell::text(
-                completion
-                    .map_or(String::new(), |(low, high)| format!("{}→{}", PERCENT.write(low), PERCENT.write(high))),
-            ),
-            effect_cell(&effects.length, CYCLES),
-            Cell::number(effects.completion.as_ref().map(|own| own.estimate), Style::Points).signed(),
-            Cell::text(if length.within_user {
-                length.verdict.words(length.estimate, true)
-            } else {
-                "different people"
-            }),
+            Cell::text(view.figures.label(&group.name)),
+            Cell::number(split.map(|split| -split.reduction), PERCENT).signed(),
+            Cell::number(split.and_then(|split| Some(-split.expected_reduction?)), PERCENT).signed(),
+            Cell::text(completions.unwrap_or_default()),
+            effect_cell(Some(length), CYCLES),
+            Cell::number(group.same_cycle.completion.as_ref().map(|effect| effect.estimate), Style::Points).signed(),
+            Cell::text(verdict),
         ])
     };
     let caption =
@@ -79,69 +75,84 @@ fn use_and_length(view: &View) -> Table {
     Table::new("", caption, &columns).with(view.groups.iter().filter_map(row))
 }
 
-fn differences(view: &View, caption: &str, comparisons: &[&Comparison]) -> Table {
-    let points = |own: Option<&Comparison>| {
-        Cell::text(own.map_or(String::new(), |own| {
-            format!(
-                "{:>5}{}",
-                Style::Points.signed(own.effect.difference),
-                if own.verdict.differs() { "*" } else { "" }
-            )
-        }))
-    };
-    let row = |(pair, [length, frequency, completion]): (&Comparison, [Option<&Comparison>; 3])| {
-        let (change, verdict) = length.map_or((Cell::number(None, PERCENT), Cell::text("")), |own| {
-            (relative_cell(own, PERCENT), verdict_cell(view, own))
-        });
-        [Cell::text(format!("{} vs {}", pair.b, pair.a)), change, verdict, points(frequency), points(completion)]
-    };
-    Table::new("", caption, &["", "length", "verdict", "  use", "completion"])
-        .with(by_pair(comparisons).into_iter().map(row))
+/// The main effects, and then the pairs of groups. Of too many pairs, those against the first group.
+fn comparisons<'a>(view: &View<'a>) -> Vec<&'a Comparison> {
+    let analysis = view.analysis;
+    let main_effects =
+        analysis.factorial.iter().flat_map(|design| &design.main_effects).map(|effect| &effect.comparison);
+    let all = main_effects.clone().chain(&analysis.comparisons);
+    if pairs(all.clone()).len() <= MOST_ROWS {
+        return all.collect();
+    }
+    let against_first = analysis.comparisons.iter().filter(|comparison| comparison.a == analysis.comparisons[0].a);
+    main_effects.chain(against_first).collect()
 }
 
-pub fn summary(analysis: &Analysis) -> Summary {
-    let (view, mut summary) = (&View::new(analysis), Summary::default());
+fn versus(view: &View, a: &str, b: &str) -> Cell {
+    Cell::text(format!("{} vs {}", view.figures.label(b), view.figures.label(a)))
+}
+
+fn differences(view: &View, comparisons: &[&Comparison]) -> Table {
+    let points = |comparison: Option<&Comparison>| {
+        let Some(comparison) = comparison else { return Cell::text("") };
+        let star = if comparison.verdict.differs() { "*" } else { "" };
+        Cell::text(format!("{:>5}{star}", Style::Points.signed(comparison.effect.difference)))
+    };
+    let row = |pair: Pair| {
+        [
+            versus(view, pair.a, pair.b),
+            pair.length.map_or(Cell::number(None, PERCENT), |length| relative_cell(length, PERCENT)),
+            pair.length.map_or(Cell::text(""), |length| verdict_cell(view, length)),
+            points(pair.frequency),
+            points(pair.completion),
+        ]
+    };
+    let caption = "Differences (use and completion in points; * and verdicts are Holm-corrected)";
+    Table::new("", caption, &["", "length", "verdict", "  use", "completion"])
+        .with(pairs(comparisons.iter().copied()).into_iter().map(row))
+}
+
+fn metric_differences(view: &View, comparisons: &[&Comparison]) -> Table {
+    let mut table = Table::new("", "", &["metric", "", "difference", "verdict"]);
+    for comparison in comparisons {
+        let measure = view.analysis.measure(&comparison.metric);
+        if matches!(measure.kind, Kind::Number | Kind::Rating | Kind::TwoValued) {
+            table.row([
+                Cell::text(&comparison.metric),
+                versus(view, &comparison.a, &comparison.b),
+                Cell::effect(Some(comparison.effect), measure.style()),
+                verdict_cell(view, comparison),
+            ]);
+        }
+    }
+    table
+}
+
+pub fn summary(analysis: &Analysis, figures: &Figures) -> Summary {
+    let view = &View::new(analysis, figures);
+    let mut summary = Summary::default();
     summary.heading(format!("{}{}", if analysis.simulated { "Simulated: " } else { "" }, view.scope()));
     summary.text(format!("Length is in cycles, over {}; use is of {}.", view.population(), view.focus));
     if analysis.accounting.read > analysis.accounting.kept {
         summary.text(accounting_line(&analysis.accounting));
     }
     summary.table(overview(view), if view.is_simulation() { 4 * MOST_ROWS } else { MOST_ROWS });
-    let main_effects =
-        analysis.factorial.iter().flat_map(|design| &design.main_effects).map(|effect| &effect.comparison);
-    let mut comparisons: Vec<&Comparison> = main_effects.chain(&analysis.comparisons).collect();
-    if by_pair(&comparisons).len() > MOST_ROWS {
-        comparisons
-            .retain(|own| own.a == analysis.comparisons[0].a || !view.groups.iter().any(|group| group.name == own.a));
+
+    let comparisons = comparisons(view);
+    summary.table(differences(view, &comparisons), MOST_ROWS);
+    let mut interactions = analysis.factorial.iter().flat_map(|design| &design.interactions);
+    if let Some(interaction) = interactions.find(|interaction| interaction.metric == "length") {
+        summary.text(&interaction.sentence);
     }
-    summary.table(
-        differences(
-            view,
-            "Differences (use and completion in points; * and verdicts are Holm-corrected)",
-            &comparisons,
-        ),
-        MOST_ROWS,
-    );
-    let interactions = analysis.factorial.iter().flat_map(|design| &design.interactions);
-    interactions.filter(|own| own.metric == "length").take(1).for_each(|own| summary.text(&own.sentence));
     if !view.is_simulation() {
         summary.table(use_and_length(view), MOST_ROWS);
     }
-    summary.table(metric_table(view), 2 * MOST_ROWS);
-    let is_metric = |own: &&&Comparison| {
-        matches!(analysis.measure(&own.metric).kind, Kind::Number | Kind::Rating | Kind::TwoValued)
-    };
-    let metrics = comparisons.iter().filter(is_metric).map(|own| {
-        let difference = Cell::effect(Some(own.effect), analysis.measure(&own.metric).style());
-        [Cell::text(&own.metric), Cell::text(format!("{} vs {}", own.b, own.a)), difference, verdict_cell(view, own)]
-    });
-    summary.table(Table::new("", "", &["metric", "", "difference", "verdict"]).with(metrics), MOST_ROWS);
-    if view.groups.len() == 1 {
-        for finding in analysis
-            .findings
-            .iter()
-            .filter(|finding| finding.verdict.is_some_and(|verdict| verdict != Verdict::Untestable))
-        {
+    let mut means = metrics::table(view);
+    means.label_groups(figures);
+    summary.table(means, 2 * MOST_ROWS);
+    summary.table(metric_differences(view, &comparisons), MOST_ROWS);
+    for finding in &analysis.findings {
+        if view.groups.len() == 1 && finding.verdict.is_some_and(|verdict| verdict != Verdict::Untestable) {
             summary.gap();
             summary.text(&finding.sentence);
         }

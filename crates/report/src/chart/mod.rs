@@ -1,16 +1,39 @@
-//! Charts for a paper: one text width wide, readable in grey, and drawn with a font of their own.
+//! Charts for a paper: drawn for the width asked for, with no text below 7 points, and readable in grey.
+//!
+//! Each kind of [`Plot`] has a file. Plotters draws axes, grids and series, through a `Frame`. What depends on
+//! the size of text (margins, legends, wrapped names) is laid out here, since plotters neither wraps text nor
+//! grows to fit it. Lengths are in points.
 
+#![allow(dead_code)]
+
+mod across;
 mod axis;
 mod canvas;
 mod export;
 mod forest;
+mod frame;
+mod grid;
+mod legend;
 mod lines;
+mod panel;
+mod series;
+mod style;
+mod text;
 
+use std::sync::Arc;
+
+pub(crate) use across::Across;
 pub(crate) use axis::Axis;
+pub use export::ChartFormat;
 pub(crate) use forest::{Dot, Forest, ForestRow};
-pub(crate) use lines::{Lines, Panel, Point, Series};
+pub(crate) use lines::Lines;
+pub(crate) use panel::Panel;
+pub(crate) use series::{Point, Series};
 
-use canvas::{Align, Canvas, Ink, WIDTH};
+use crate::Figures;
+use crate::figures::POINTS_PER_INCH;
+use canvas::{Align, Canvas, Drawing, MARGIN};
+use text::Font;
 
 /// Charts have no data that can make drawing fail; this is for faults in the libraries.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -21,6 +44,16 @@ impl RenderError {
     pub(crate) fn new(error: impl std::fmt::Display) -> Self {
         Self(error.to_string())
     }
+}
+
+type Result<T = ()> = std::result::Result<T, RenderError>;
+
+/// What every kind of plot does.
+trait Draw {
+    fn is_empty(&self) -> bool;
+
+    /// Draws from the top of the canvas, and returns the height used.
+    fn draw(&self, canvas: &Canvas) -> Result<f64>;
 }
 
 #[derive(Clone, Debug)]
@@ -35,6 +68,8 @@ pub struct Chart {
     pub name: String,
     pub caption: String,
     pub is_simulated: bool,
+    /// A row, series or panel that bears a group's name takes its label and colour from these.
+    pub(crate) figures: Arc<Figures>,
     plot: Plot,
     /// Small print under the plot, such as what the whiskers are.
     footnote: String,
@@ -42,32 +77,52 @@ pub struct Chart {
 
 impl Chart {
     pub(crate) fn new(name: &str, caption: impl Into<String>, plot: Plot, footnote: impl Into<String>) -> Self {
-        Self { name: name.into(), caption: caption.into(), is_simulated: false, plot, footnote: footnote.into() }
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        match &self.plot {
-            Plot::Forest(forest) => forest.rows.iter().all(|row| row.dots.iter().all(Option::is_none)),
-            Plot::Lines(lines) => {
-                lines.panels.iter().flat_map(|panel| &panel.series).all(|series| series.points.is_empty())
-            }
+        Self {
+            name: name.into(),
+            caption: caption.into(),
+            is_simulated: false,
+            figures: Arc::default(),
+            plot,
+            footnote: footnote.into(),
         }
     }
 
-    fn draw(&self) -> Canvas {
-        let mut canvas = Canvas::default();
-        let bottom = match &self.plot {
-            Plot::Forest(forest) => forest.draw(&mut canvas),
-            Plot::Lines(lines) => lines.draw(&mut canvas),
-        };
-        let footnote = format!("{}{}", if self.is_simulated { "Simulated data. " } else { "" }, self.footnote);
-        let lines = canvas::wrap(&footnote, Ink::NOTE, WIDTH - 8.0, 4);
-        canvas.height = bottom + 6.0 + canvas.paragraph(&lines, (4.0, bottom + 2.0), Ink::NOTE, Align::Left);
-        canvas
+    fn plot(&self) -> &dyn Draw {
+        match &self.plot {
+            Plot::Forest(plot) => plot,
+            Plot::Lines(plot) => plot,
+        }
     }
 
-    /// With its text as text, to be set in a page.
-    pub fn svg(&self) -> Result<String, RenderError> {
-        self.draw().svg()
+    pub(crate) fn is_empty(&self) -> bool {
+        self.plot().is_empty()
+    }
+
+    fn draw(&self, inches: f64) -> Result<Drawing> {
+        Drawing::new(inches * POINTS_PER_INCH, &self.figures, |canvas| {
+            let bottom = self.plot().draw(canvas)?;
+            let mut footnote = self.footnote.clone();
+            if self.is_simulated {
+                footnote.insert_str(0, "Simulated data. ");
+            }
+            for remark in canvas.remarks.take() {
+                footnote = format!("{footnote} {remark}");
+            }
+            let lines = Font::NOTE.wrap(&footnote, canvas.width - 2.0 * MARGIN, 12);
+            Ok(bottom + 6.0 + canvas.paragraph(&lines, (MARGIN, bottom + 3.0), Font::NOTE, Align::Left)?)
+        })
+    }
+
+    /// At the study's width.
+    pub fn svg(&self) -> Result<String> {
+        self.svg_at(self.inches())
+    }
+
+    pub(crate) fn svg_at(&self, inches: f64) -> Result<String> {
+        Ok(self.draw(inches)?.svg())
+    }
+
+    fn inches(&self) -> f64 {
+        self.figures.width.unwrap_or(Figures::DEFAULT_WIDTH)
     }
 }

@@ -1,23 +1,26 @@
-use crate::{Cell, Table, printable};
+use crate::{Table, printable};
 
 fn escaped(text: &str) -> String {
-    let text = printable(text);
-    let escape = |character: char| "\\`*_[]<>|&~#$@".contains(character).then_some('\\').into_iter().chain([character]);
-    text.chars().flat_map(escape).collect()
+    let mut markdown = String::new();
+    for character in printable(text).chars() {
+        if "\\`*_[]<>|&~#$@".contains(character) {
+            markdown.push('\\');
+        }
+        markdown.push(character);
+    }
+    markdown
+}
+
+fn line(cells: impl Iterator<Item = String>) -> String {
+    format!("| {} |\n", cells.collect::<Vec<_>>().join(" | "))
 }
 
 impl Table {
     pub fn markdown(&self) -> String {
-        let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
-        let titles = line(self.columns.iter().map(|title| escaped(title)).collect());
-        let rule = line(
-            (0..self.columns.len()).map(|column| if self.is_numeric(column) { "--:" } else { ":--" }.into()).collect(),
-        );
-        let rows: String = self
-            .rows
-            .iter()
-            .map(|row| line(row.iter().map(Cell::shown).map(|text| escaped(&text)).collect()))
-            .collect();
+        let titles = line(self.columns.iter().map(|title| escaped(title)));
+        let alignment = |column: usize| if self.is_numeric(column) { "--:" } else { ":--" }.to_owned();
+        let rule = line((0..self.columns.len()).map(alignment));
+        let rows: String = self.rows.iter().map(|row| line(row.iter().map(|cell| escaped(&cell.shown())))).collect();
         format!("{}\n\n{titles}{rule}{rows}", escaped(&self.full_caption()))
     }
 }

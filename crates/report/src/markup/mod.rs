@@ -8,7 +8,27 @@ mod terminal;
 
 use std::borrow::Cow;
 
-pub use data::Values;
+pub use data::{DataColumn, Values};
+
+/// The formats in which a report saves each table.
+#[derive(Clone, Copy)]
+pub(crate) enum TableFormat {
+    Csv,
+    Markdown,
+    Latex,
+}
+
+impl TableFormat {
+    pub const ALL: [Self; 3] = [Self::Csv, Self::Markdown, Self::Latex];
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Csv => "csv",
+            Self::Markdown => "md",
+            Self::Latex => "tex",
+        }
+    }
+}
 
 /// Spells out the characters that could steer a terminal, reorder a line or break XML.
 pub fn printable(text: &str) -> Cow<'_, str> {

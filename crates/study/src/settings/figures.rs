@@ -12,9 +12,6 @@ use serde_json::Value;
 
 use crate::config::{items, text};
 
-/// In inches. Any narrower, and 7-point text leaves no room for the data.
-const WIDTHS: std::ops::RangeInclusive<f64> = 2.5..=20.0;
-
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub(crate) struct FigureSettings {
@@ -28,15 +25,8 @@ pub(crate) struct FigureSettings {
     order: Vec<String>,
 }
 
-pub(crate) fn checked_width(inches: f64) -> Result<f64, String> {
-    if WIDTHS.contains(&inches) {
-        return Ok(inches);
-    }
-    Err(format!("a width is from {} to {} inches, and a paper's column is 3.3", WIDTHS.start(), WIDTHS.end()))
-}
-
 fn width<'de, D: Deserializer<'de>>(given: D) -> Result<Option<f64>, D::Error> {
-    checked_width(f64::deserialize(given)?).map(Some).map_err(D::Error::custom)
+    Figures::checked_width(f64::deserialize(given)?).map(Some).map_err(D::Error::custom)
 }
 
 /// A list, or names with commas between them.
@@ -91,7 +81,6 @@ impl FigureSettings {
 
     /// Puts the groups in order before they are analysed, so that each is compared against those before it.
     /// Returns their labels, for the sentences.
-    #[allow(dead_code)]
     pub fn arrange(&self, trial: &mut Trial) -> BTreeMap<String, String> {
         if !self.order.is_empty() {
             trial.groups.sort_by_cached_key(|group| self.place(&group.name));
@@ -99,7 +88,6 @@ impl FigureSettings {
         self.labels(&Vec::from_iter(trial.groups.iter().map(|group| group.name.clone())))
     }
 
-    #[allow(dead_code)]
     pub fn figures(&self, mut groups: Vec<String>) -> Figures {
         if !self.order.is_empty() {
             groups.sort_by_cached_key(|name| self.place(name));
@@ -114,7 +102,6 @@ impl FigureSettings {
     }
 
     /// A label or colour for a group that is not there is probably misspelt.
-    #[allow(dead_code)]
     pub fn unmatched(&self, groups: &[String]) -> Option<Warning> {
         let labelled = self.label.iter().filter(|pair| split_label(pair, groups).is_none());
         let mut names: Vec<&str> = labelled.filter_map(|pair| pair.split('=').next()).collect();
