@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{LazyLock, mpsc};
+use std::sync::{LazyLock, Once, mpsc};
 use std::time::Duration;
 
 use critlab_study::{Answer, Error, Progress, Result, Summary, Watch, finish_writing, printable};
@@ -28,7 +28,10 @@ pub fn print(text: &str) -> Result<ExitCode> {
 }
 
 pub fn say(message: &str) {
-    message.split('\n').for_each(|line| _ = writeln!(io::stderr(), "{}", printable(line)));
+    for line in message.split('\n') {
+        // There is nowhere to report that standard error is closed.
+        writeln!(io::stderr(), "{}", printable(line)).ok();
+    }
 }
 
 pub fn print_summary(summary: &Summary) -> Result<ExitCode> {
@@ -71,19 +74,38 @@ fn show_progress(finished: &mpsc::Receiver<()>) {
     bar.finish_and_clear();
 }
 
+fn interrupt() {
+    WATCH.cancel();
+    if !STOPS_ITSELF.load(Relaxed) {
+        let _no_writing = finish_writing();
+        say(if io::stderr().is_terminal() { "\nerror: cancelled" } else { "error: cancelled" });
+        std::process::exit(INTERRUPTED.into());
+    }
+}
+
+/// Ctrl-C and `kill` interrupt the job. A hang-up is left as the program found it, so that `nohup` works.
+fn listen_for_signals() {
+    // Without a handler a signal still ends the program, and the next run clears its temporary files.
+    ctrlc::set_handler(interrupt).ok();
+    #[cfg(unix)]
+    if let Ok(mut signals) = signal_hook::iterator::Signals::new([signal_hook::consts::SIGTERM]) {
+        std::thread::spawn(move || {
+            for _signal in signals.forever() {
+                interrupt();
+            }
+        });
+    }
+}
+
 /// Runs a job with progress on a terminal. Ctrl-C ends the program as soon as no output is half written.
 pub fn watched<T>(job: impl FnOnce(&Watch) -> Result<T>) -> Result<T> {
-    _ = ctrlc::set_handler(|| {
-        WATCH.cancel();
-        if !STOPS_ITSELF.load(Relaxed) {
-            let _no_writing = finish_writing();
-            say(if io::stderr().is_terminal() { "\nerror: cancelled" } else { "error: cancelled" });
-            std::process::exit(INTERRUPTED.into());
-        }
-    });
+    static LISTENING: Once = Once::new();
+    LISTENING.call_once(listen_for_signals);
     std::thread::scope(|scope| {
         let (_running, finished) = mpsc::channel();
-        io::stderr().is_terminal().then(|| scope.spawn(move || show_progress(&finished)));
+        if io::stderr().is_terminal() {
+            scope.spawn(move || show_progress(&finished));
+        }
         job(&WATCH)
     })
 }
