@@ -26,13 +26,15 @@ pub fn input(name: &str, given: &Bound<PyAny>) -> PyResult<Input> {
 
 pub fn inputs(name: &str, given: &[Bound<PyAny>]) -> PyResult<Vec<Input>> {
     let numbered = |number: usize| if given.len() > 1 { format!("{name} {number}") } else { name.into() };
-    given.iter().zip(1..).map(|(own, number)| input(&numbered(number), own)).collect()
+    given.iter().zip(1..).map(|(table, number)| input(&numbered(number), table)).collect()
 }
 
 /// The table's memory is shared, not copied.
 fn table(name: &str, table: &Bound<PyAny>) -> PyResult<Source> {
     let unreadable = |error: &dyn std::fmt::Display| InputError::new_err(format!("{name}: cannot be read: {error}"));
-    let capsule = table.call_method0(STREAM).map_err(|error| unreadable(&error))?.cast_into::<PyCapsule>()?;
+    let as_arrow = table.py().import("critlab.inputs")?.getattr("as_arrow")?;
+    let stream = as_arrow.call1((table,)).and_then(|table| table.call_method0(STREAM));
+    let capsule = stream.map_err(|error| unreadable(&error))?.cast_into::<PyCapsule>()?;
     let pointer = capsule.pointer_checked(Some(c"arrow_array_stream"))?.cast::<FFI_ArrowArrayStream>();
     // SAFETY: by the Arrow PyCapsule interface, a capsule of this name holds a stream that its receiver may move out.
     #[allow(unsafe_code)]

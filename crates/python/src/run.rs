@@ -32,7 +32,8 @@ pub fn watched<T: Send>(py: Python, job: impl FnOnce(&Watch) -> critlab_study::R
     py.detach(|| {
         pool.in_place_scope(|scope| {
             let (done, result) = channel();
-            scope.spawn(move |_| _ = done.send(job(watch)));
+            // After an interrupt, nobody waits for the result.
+            scope.spawn(move |_| done.send(job(watch)).unwrap_or_default());
             loop {
                 match result.recv_timeout(SIGNAL_CHECK) {
                     Ok(result) => return result.map_err(exception),
