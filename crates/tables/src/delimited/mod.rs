@@ -7,13 +7,15 @@ mod records;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
+
 use encoding_rs::Encoding;
-use memchr::memchr_iter;
+use memchr::{memchr, memchr_iter};
 
 use crate::chunks::line_end;
 use crate::header::{Header, find_header, starts_comment};
 use crate::rows::RowBuffer;
-use crate::{Problem, ReadOptions, Result};
+use crate::{Problem, ReadOptions, Result, without_guards};
 use head::{Head, find_delimiter};
 use records::{Record, each_record};
 
@@ -45,11 +47,12 @@ impl Delimited {
         }
         let position = find_header(&head.rows, &options.header_names).ok_or(Problem::new("the file is empty"))?;
         head.name_trailing_cells(position);
+        let names: Vec<String> = head.rows[position].iter().map(|name| without_guards(name).into()).collect();
         let end = head.ends[position];
         let head_bytes = end + usize::from(text[end - 1..].starts_with(b"\r\n"));
         Ok(Self {
             delimiter,
-            header: Header::new(&head.rows[position]),
+            header: Header::new(&names),
             has_no_rows: is_whole_file && position + 1 == head.rows.len(),
             header_line: head.lines[position],
             is_commented: head.rows[..=position].iter().any(|row| starts_comment(&row[0])),
@@ -77,8 +80,12 @@ impl Delimited {
             rows.bytes.drain(..self.head_bytes.min(rows.bytes.len()));
             first_line += self.head_lines;
         }
+        let may_have_guards = memchr(b'\'', &rows.bytes).is_some();
         if fast::parse(self, needed, rows, separators).is_none() {
             self.parse_with_csv(first_line, needed, rows)?;
+        }
+        if may_have_guards {
+            remove_guards(rows);
         }
         Ok(first_line)
     }
@@ -119,6 +126,20 @@ impl Delimited {
             self.is_commented && starts_comment(cells[0])
         } else {
             cells.len() == 1 || starts_comment(cells[0])
+        }
+    }
+}
+
+/// Takes away the apostrophes that keep a spreadsheet from running text as a formula.
+fn remove_guards(rows: &mut RowBuffer) {
+    for column in 0..rows.columns.len() {
+        for row in 0..rows.columns[column].len() {
+            let cell = rows.columns[column][row].of(&rows.bytes);
+            if cell.contains(&b'\'')
+                && let Cow::Owned(text) = without_guards(&String::from_utf8_lossy(cell))
+            {
+                rows.columns[column][row] = rows.store(text.as_bytes());
+            }
         }
     }
 }
