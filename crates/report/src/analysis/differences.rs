@@ -10,7 +10,7 @@ use crate::table::{CYCLES, SHARE};
 use crate::{Block, Cell, Chart, Table};
 
 /// Beside a chart stand this many sentences on one measure.
-const MOST_SENTENCES: usize = 3;
+const MOST_SENTENCES: usize = 2;
 
 /// What is known of `b` against `a`.
 pub(super) struct Pair<'a> {

@@ -11,8 +11,11 @@ use layout::{Block, Column, GAP, words};
 
 /// The text width of LaTeX's `article`, the narrowest of the usual classes, in points.
 const DEFAULT_ROOM: f64 = 345.0;
-/// A table any wider spans both columns of a two-column paper.
-const COLUMN_WIDTH: f64 = 3.3 * POINTS_PER_INCH;
+/// In inches. A width up to the second means a paper of two columns.
+const USUAL_COLUMN: f64 = 3.3;
+const WIDEST_COLUMN: f64 = 3.6;
+/// Allows for the error in estimating widths, in points.
+const SLACK: f64 = 3.0;
 /// On one page, beside the caption.
 const MOST_LINES: usize = 46;
 /// What a block's titles and rules take.
@@ -61,20 +64,36 @@ fn lines(row: &[Shown], block: &Block) -> usize {
     block.columns.iter().map(of_cell).max().unwrap_or(1)
 }
 
-fn pages<'a>(rows: &'a [Vec<Shown>], blocks: &[Block]) -> Vec<&'a [Vec<Shown>]> {
+/// Some rows of a block, which make one `tabular`.
+struct Piece<'a> {
+    block: &'a Block,
+    rows: &'a [Vec<Shown>],
+}
+
+/// Each block in turn, cut into pages. A block that fits on one page is not cut.
+fn pages<'a>(rows: &'a [Vec<Shown>], blocks: &'a [Block]) -> Vec<Vec<Piece<'a>>> {
     let mut pages = Vec::new();
-    let mut start = 0;
+    let mut page = Vec::new();
     let mut used = 0;
-    for (index, row) in rows.iter().enumerate() {
-        let needed: usize = blocks.iter().map(|block| lines(row, block)).sum();
-        if index > start && used + needed + HEAD_LINES * blocks.len() > MOST_LINES {
-            pages.push(&rows[start..index]);
-            start = index;
+    for block in blocks {
+        let whole = HEAD_LINES + rows.iter().map(|row| lines(row, block)).sum::<usize>();
+        if used > 0 && used + whole > MOST_LINES {
+            pages.push(std::mem::take(&mut page));
             used = 0;
         }
-        used += needed;
+        used += HEAD_LINES;
+        let mut start = 0;
+        for (index, row) in rows.iter().enumerate() {
+            if index > start && used + lines(row, block) > MOST_LINES {
+                pages.push(vec![Piece { block, rows: &rows[start..index] }]);
+                start = index;
+                used = HEAD_LINES;
+            }
+            used += lines(row, block);
+        }
+        page.push(Piece { block, rows: &rows[start..] });
     }
-    pages.push(&rows[start..]);
+    pages.push(page);
     pages
 }
 
@@ -86,7 +105,7 @@ fn shortened(mut shown: Shown) -> Shown {
 }
 
 impl Table {
-    fn tabular(&self, block: &Block, rows: &[Vec<Shown>]) -> String {
+    fn tabular(&self, &Piece { block, rows }: &Piece) -> String {
         let line = |text: &dyn Fn(Column) -> String| {
             format!("    {} \\\\\n", Vec::from_iter(block.columns.iter().copied().map(text)).join(" & "))
         };
@@ -105,14 +124,23 @@ impl Table {
     }
 
     /// Needs the `booktabs` package. It is at most `inches` wide, or else as wide as the text of an `article`.
+    /// In a paper of two columns, a table that does not fit in one spans both.
     pub fn latex(&self, inches: Option<f64>) -> String {
         let rows: Vec<Vec<Shown>> =
             self.rows.iter().map(|row| row.iter().map(|cell| shortened(cell.parts())).collect()).collect();
-        let blocks = layout::blocks(self, &rows, inches.map_or(DEFAULT_ROOM, |inches| inches * POINTS_PER_INCH) - 3.0);
-        let float = if blocks.iter().any(|block| block.width() > COLUMN_WIDTH) { "table*" } else { "table" };
+        let column = inches.filter(|&inches| inches <= WIDEST_COLUMN);
+        let column_room = column.unwrap_or(USUAL_COLUMN) * POINTS_PER_INCH - SLACK;
+        let page_room =
+            column.map(|inches| 2.0 * inches).or(inches).map_or(DEFAULT_ROOM, |inches| inches * POINTS_PER_INCH);
+        let mut blocks = layout::blocks(self, &rows, if column.is_some() { column_room } else { page_room - SLACK });
+        if blocks.len() > 1 {
+            blocks = layout::blocks(self, &rows, page_room - SLACK);
+        }
+        let fits_column = blocks.iter().all(|block| block.width() <= column_room);
+        let float = if fits_column { "table" } else { "table*" };
         let caption = escaped(&self.full_caption());
         let mut floats = String::new();
-        for (page, rows) in pages(&rows, &blocks).into_iter().enumerate() {
+        for (page, pieces) in pages(&rows, &blocks).into_iter().enumerate() {
             if page > 0 && page % MOST_FLOATS_WAITING == 0 {
                 floats += "\\clearpage\n";
             }
@@ -120,11 +148,10 @@ impl Table {
                 0 => format!(r"\caption{{{caption}}}\label{{tab:{}}}", self.name),
                 _ => r"\addtocounter{table}{-1}\caption{(continued)}".into(),
             };
-            let tabulars =
-                Vec::from_iter(blocks.iter().map(|block| self.tabular(block, rows))).join("  \\par\\medskip\n");
+            let tabulars = Vec::from_iter(pieces.iter().map(|piece| self.tabular(piece))).join("  \\par\\medskip\n");
             floats += &format!(
                 r"\begin{{{float}}}[tp]
-  {heading}
+  {heading}\smallskip
   \centering\fontsize{{8}}{{9.5}}\selectfont\setlength{{\tabcolsep}}{{{}pt}}
 {tabulars}\end{{{float}}}
 ",
