@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use critlab_study::{Document, Summary};
+use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 
 use crate::run::{exception, watched};
@@ -74,6 +75,12 @@ impl Results {
             .map(|chart| chart.svg())
             .transpose()
             .map_err(exception)
+    }
+
+    fn save_chart(&self, py: Python, name: &str, path: PathBuf, width: Option<f64>) -> PyResult<()> {
+        let chart = self.document().charts().find(|chart| chart.name == name);
+        let chart = chart.ok_or_else(|| PyKeyError::new_err(name.to_owned()))?;
+        watched(py, |watch| self.results.save_chart(chart, &path, width, watch))
     }
 
     fn save(&self, py: Python, folder: PathBuf) -> PyResult<()> {

@@ -6,7 +6,7 @@ use std::path::Path;
 use critlab_analysis::{Analysis, Trial};
 use critlab_experiments::replay::Replay;
 use critlab_logs::export::sessions_frame;
-use critlab_report::{DataColumn, Document, Figures, Provenance, Summary, Table, Values};
+use critlab_report::{Chart, ChartFormat, DataColumn, Document, Figures, Provenance, Summary, Table, Values};
 use critlab_tables::{Frame, OutputFormat, Watch};
 
 use crate::output::Guard;
@@ -108,6 +108,15 @@ impl Results {
             _ => document.tables().find(|table| table.name == name).map(frame),
         };
         frame.map(|frame| encode(&frame, OutputFormat::ARROW)).transpose()
+    }
+
+    /// Writes one chart in the format that `path` ends in, at a width in inches or else the study's.
+    pub fn save_chart(&self, chart: &Chart, path: &Path, width: Option<f64>, watch: &Watch) -> Result<()> {
+        let ending = path.extension().unwrap_or_default();
+        let format = ChartFormat::ALL.into_iter().find(|format| ending.eq_ignore_ascii_case(format.extension()));
+        let format = format.ok_or(Error::Usage(format!("{} must end in .pdf, .png or .svg", path.display())))?;
+        let width = width.map(Figures::checked_width).transpose().map_err(|cause| Error::Usage(cause.into()))?;
+        self.guard.write_file(&chart.files(&[format], width)?[0], path, watch)
     }
 
     /// Writes the report: the page, the JSON, every chart and table, and the table of sessions.

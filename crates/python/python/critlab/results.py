@@ -20,6 +20,11 @@ class Chart:
 
     name: str
     svg: str = field(repr=False)
+    _results: _critlab.Results = field(repr=False, compare=False)
+
+    def save(self, path: Path, *, width: float | None = None) -> None:
+        """Writes it as PDF, PNG or SVG, by the ending of `path`. `width` is in inches; a paper's column is 3.3."""
+        self._results.save_chart(self.name, path, width)
 
     def _repr_svg_(self) -> str:
         return self.svg
@@ -81,7 +86,7 @@ class Results(Answer):
         svg = self._results.chart(name)
         if svg is None:
             raise KeyError(f"there is no chart {name!r}; the charts are {', '.join(self._results.chart_names())}")
-        return Chart(name, svg)
+        return Chart(name, svg, self._results)
 
     def save(self, folder: Path) -> None:
         """Writes the report, as `--out` does."""
