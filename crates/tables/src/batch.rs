@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::TimeKind;
-use crate::short::{Recent, Short};
+use crate::short::{RecentCells, ShortCell};
 
 /// Where a cell's text lies in a buffer.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,6 +27,20 @@ impl Span {
         let text = str::from_utf8(&bytes[start..end]).unwrap_or_default().trim_start_matches(is_padding);
         let start = end - text.len();
         Self { start: start as u32, end: (start + text.trim_end_matches(is_padding).len()) as u32 }
+    }
+
+    /// Appends a text to `bytes`, and gives its trimmed place there.
+    #[inline(always)]
+    pub fn of_appended(bytes: &mut Vec<u8>, text: &[u8]) -> Self {
+        // Trimming the copy instead would wait for it to be written.
+        let span = Self::trimmed(text, 0, text.len()).moved(bytes.len());
+        bytes.extend_from_slice(text);
+        span
+    }
+
+    #[inline(always)]
+    pub fn moved(self, by: usize) -> Self {
+        Self { start: self.start + by as u32, end: self.end + by as u32 }
     }
 
     #[inline(always)]
@@ -60,7 +74,7 @@ pub struct Column<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Codes<'a> {
     pub rows: &'a [u32],
-    /// The same for as long as the entries are.
+    /// The same for as long as the entries are, though more may be added.
     pub dictionary: u64,
 }
 
@@ -74,7 +88,7 @@ pub(crate) fn new_dictionary_id() -> u64 {
 pub struct Memo<T> {
     dictionary: Option<u64>,
     entries: Vec<T>,
-    recent: Recent<T>,
+    recent: RecentCells<T>,
 }
 
 impl<'a> Column<'a> {
@@ -113,8 +127,9 @@ impl<'a> Column<'a> {
             Some(Codes { rows: codes, dictionary }) => {
                 if memo.dictionary.replace(dictionary) != Some(dictionary) {
                     memo.entries.clear();
-                    memo.entries.extend(self.spans.iter().map(|span| convert(span.of(self.bytes))));
                 }
+                let new_entries = &self.spans[memo.entries.len()..];
+                memo.entries.extend(new_entries.iter().map(|span| convert(span.of(self.bytes))));
                 out.extend(codes.iter().map(|&code| memo.entries[code as usize]));
             }
             None if self.spans.is_empty() => out.resize(rows, convert(&[])),
@@ -149,7 +164,7 @@ impl<'a> Column<'a> {
             return;
         }
         for (flag, pair) in flags.zip(self.spans.windows(2)) {
-            *flag |= match (Short::of(self.bytes, pair[0]), Short::of(self.bytes, pair[1])) {
+            *flag |= match (ShortCell::of(self.bytes, pair[0]), ShortCell::of(self.bytes, pair[1])) {
                 (Some(above), Some(cell)) => above.differs(cell),
                 _ => pair[0].of(self.bytes) != pair[1].of(self.bytes),
             };

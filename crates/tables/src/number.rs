@@ -45,7 +45,10 @@ fn with_mark(digits: &str, mark: char) -> Option<f64> {
         [] => false,
     };
     let is_fraction = fraction.bytes().all(|byte| byte.is_ascii_digit());
-    (is_grouped && is_fraction).then(|| format!("0{}.{fraction}0", groups.concat()).parse().ok()).flatten()
+    if !is_grouped || !is_fraction {
+        return None;
+    }
+    format!("0{}.{fraction}0", groups.concat()).parse().ok()
 }
 
 fn read(cell: &str) -> Option<Readings<'_>> {
@@ -61,7 +64,9 @@ fn read(cell: &str) -> Option<Readings<'_>> {
     let first = cell.find(|character: char| character.is_ascii_digit())?;
     let first = first - usize::from(cell[..first].ends_with(['.', ',']));
     let last = cell.rfind(|character: char| character.is_ascii_digit())?;
-    let (before, digits, after) = (&cell[..first], &cell[first..=last], cell[last + 1..].trim());
+    let before = &cell[..first];
+    let digits = &cell[first..=last];
+    let after = cell[last + 1..].trim();
     let is_accounting = before.starts_with('(') && after.ends_with(')');
     let after = if is_accounting { after.trim_end_matches(')').trim() } else { after };
     let sign = if is_accounting || before.contains(['-', '−']) { -1.0 } else { 1.0 };
@@ -82,40 +87,47 @@ fn read(cell: &str) -> Option<Readings<'_>> {
 /// The distinct texts of a column, read as numbers where they can be.
 #[derive(Clone, Debug)]
 pub struct Numbers<'a> {
-    texts: Vec<(&'a str, Option<Readings<'a>>)>,
+    texts: Vec<Text<'a>>,
     /// The unit that most cells have. A cell with another is not a number.
     pub unit: Option<&'a str>,
 }
 
+#[derive(Clone, Debug)]
+struct Text<'a> {
+    written: &'a str,
+    /// `None` if it is no number.
+    readings: Option<Readings<'a>>,
+}
+
 impl<'a> Numbers<'a> {
     /// Takes each distinct text with the number of cells that hold it.
-    pub fn new(texts: impl Iterator<Item = (&'a str, usize)>) -> Self {
-        let mut units = BTreeMap::new();
-        let mut count_unit = |(text, cells): (&'a str, usize)| {
-            let readings = read(text);
+    pub fn new(counted_texts: impl Iterator<Item = (&'a str, usize)>) -> Self {
+        let mut texts = Vec::new();
+        let mut cells_by_unit = BTreeMap::new();
+        for (written, cells) in counted_texts {
+            let readings = read(written);
             if let Some(Readings { unit, .. }) = readings.filter(|readings| !readings.unit.is_empty()) {
-                *units.entry(unit).or_insert(0) += cells;
+                *cells_by_unit.entry(unit).or_insert(0) += cells;
             }
-            (text, readings)
-        };
-        let mut texts: Vec<_> = texts.map(&mut count_unit).collect();
-        let unit = units.into_iter().max_by_key(|&(_, cells)| cells).map(|(unit, _)| unit);
-        for (_, readings) in &mut texts {
-            *readings = readings
-                .filter(|own| own.unit.is_empty() || unit.is_some_and(|unit| unit.eq_ignore_ascii_case(own.unit)));
+            texts.push(Text { written, readings });
+        }
+        let unit = cells_by_unit.into_iter().max_by_key(|&(_, cells)| cells).map(|(unit, _)| unit);
+        let is_usual = |other: &str| other.is_empty() || unit.is_some_and(|unit| unit.eq_ignore_ascii_case(other));
+        for text in &mut texts {
+            text.readings = text.readings.filter(|readings| is_usual(readings.unit));
         }
         Self { texts, unit }
     }
 
     /// Whether the text at this position is a number with either mark.
     pub fn is_number(&self, position: usize) -> bool {
-        self.texts[position].1.is_some()
+        self.texts[position].readings.is_some()
     }
 
     /// The mark that the column's own cells call for, if any does.
     pub fn own_decimal(&self) -> Option<Decimal> {
         let vote = |readings: Readings| i64::from(readings.point.is_some()) - i64::from(readings.comma.is_some());
-        let votes: Vec<i64> = self.texts.iter().filter_map(|(_, readings)| readings.map(vote)).collect();
+        let votes: Vec<i64> = self.texts.iter().filter_map(|text| text.readings.map(vote)).collect();
         let winner = if votes.iter().sum::<i64>() >= 0 { Decimal::Point } else { Decimal::Comma };
         votes.iter().any(|&vote| vote != 0).then_some(winner)
     }
@@ -124,10 +136,10 @@ impl<'a> Numbers<'a> {
     /// with two readings is the error.
     pub fn values(&self, otherwise: Option<Decimal>) -> Result<Vec<Option<f64>>, &'a str> {
         let decimal = self.own_decimal().or(otherwise);
-        let value = |&(text, readings): &(&'a str, Option<Readings>)| match (readings, decimal) {
+        let value = |text: &Text<'a>| match (text.readings, decimal) {
             (None, _) => Ok(None),
             (Some(readings), Some(Decimal::Comma)) => Ok(readings.comma),
-            (Some(readings), None) if readings.point != readings.comma => Err(text),
+            (Some(readings), None) if readings.point != readings.comma => Err(text.written),
             (Some(readings), _) => Ok(readings.point),
         };
         self.texts.iter().map(value).collect()

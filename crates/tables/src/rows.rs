@@ -43,10 +43,10 @@ impl RowBuffer {
     /// Copies a text into `bytes`. Even for an empty one the span is not the default, which marks a cell as unset.
     #[inline(always)]
     pub fn store(&mut self, text: &[u8]) -> Span {
-        self.bytes.push(0);
-        let start = self.bytes.len();
-        self.bytes.extend_from_slice(text);
-        Span::trimmed(&self.bytes, start, self.bytes.len())
+        if self.bytes.is_empty() {
+            self.bytes.push(0);
+        }
+        Span::of_appended(&mut self.bytes, text)
     }
 
     /// Joins texts that are in `bytes` already.

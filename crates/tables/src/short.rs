@@ -7,15 +7,16 @@ const SLOTS: usize = 1 << 10;
 
 /// The cell's bytes, padded with a byte that UTF-8 never has.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Short([u64; 4]);
+pub(crate) struct ShortCell([u64; 4]);
 
-impl Short {
+impl ShortCell {
     /// `None` if the cell is longer, or too near the end of `bytes` to be loaded whole.
     #[inline(always)]
     pub fn of(bytes: &[u8], span: Span) -> Option<Self> {
         static PADDING: [[u8; SIZE]; 2] = [[0; SIZE], [0xff; SIZE]];
         let padding = &PADDING.as_flattened()[SIZE.checked_sub((span.end - span.start) as usize)?..][..SIZE];
-        let (text, padding) = (bytes.get(span.start as usize..)?.get(..SIZE)?.as_chunks().0, padding.as_chunks().0);
+        let (text, _) = bytes.get(span.start as usize..)?.get(..SIZE)?.as_chunks();
+        let (padding, _) = padding.as_chunks();
         Some(Self(std::array::from_fn(|word| u64::from_le_bytes(text[word]) | u64::from_le_bytes(padding[word]))))
     }
 
@@ -35,18 +36,24 @@ impl Short {
 
 /// The values of the cells met lately.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Recent<T>(Vec<(Short, T)>);
+pub(crate) struct RecentCells<T>(Vec<Entry<T>>);
 
-impl<T: Copy + Default> Recent<T> {
+#[derive(Clone, Debug)]
+struct Entry<T> {
+    cell: ShortCell,
+    value: T,
+}
+
+impl<T: Copy + Default> RecentCells<T> {
     #[inline(always)]
     pub fn map(&mut self, bytes: &[u8], spans: &[Span], out: &mut Vec<T>, mut convert: impl FnMut(&[u8]) -> T) {
         // No cell is this, since none has text after its padding.
-        self.0.resize(SLOTS, (Short([u64::MAX, 0, 0, 0]), T::default()));
+        self.0.resize(SLOTS, Entry { cell: ShortCell([u64::MAX, 0, 0, 0]), value: T::default() });
         let slots = &mut self.0[..SLOTS];
         out.resize(spans.len(), T::default());
         for (value, &span) in out.iter_mut().zip(spans) {
-            *value = match Short::of(bytes, span).map(|short| (short, &mut slots[short.slot()])) {
-                Some((short, slot)) if !short.differs(slot.0) => slot.1,
+            *value = match ShortCell::of(bytes, span).map(|short| (short, &mut slots[short.slot()])) {
+                Some((short, slot)) if !short.differs(slot.cell) => slot.value,
                 missed => remember(missed, span.of(bytes), &mut convert),
             };
         }
@@ -55,8 +62,14 @@ impl<T: Copy + Default> Recent<T> {
 
 #[cold]
 #[inline(never)]
-fn remember<T: Copy>(missed: Option<(Short, &mut (Short, T))>, cell: &[u8], convert: &mut impl FnMut(&[u8]) -> T) -> T {
+fn remember<T: Copy>(
+    missed: Option<(ShortCell, &mut Entry<T>)>,
+    cell: &[u8],
+    convert: &mut impl FnMut(&[u8]) -> T,
+) -> T {
     let value = convert(cell);
-    missed.into_iter().for_each(|(short, slot)| *slot = (short, value));
+    if let Some((short, slot)) = missed {
+        *slot = Entry { cell: short, value };
+    }
     value
 }

@@ -20,12 +20,15 @@ pub fn same_name(a: &str, b: &str) -> bool {
 
 /// For each distinct text, given with its count, the commonest of those that have its [key](name_key).
 pub fn usual_spellings<'a>(texts: impl Iterator<Item = (&'a str, u64)>) -> Vec<&'a str> {
-    let keyed: Vec<(String, (u64, &str))> = texts.map(|(text, count)| (name_key(text), (count, text))).collect();
-    let mut commonest = HashMap::new();
-    for (key, own) in &keyed {
-        commonest.entry(key).and_modify(|best| *best = std::cmp::max(*best, own)).or_insert(own);
+    let mut keys = Vec::new();
+    let mut commonest: HashMap<String, (u64, &str)> = HashMap::new();
+    for (text, count) in texts {
+        let key = name_key(text);
+        let best = commonest.entry(key.clone()).or_default();
+        *best = (count, text).max(*best);
+        keys.push(key);
     }
-    keyed.iter().map(|(key, _)| commonest[key].1).collect()
+    keys.iter().map(|key| commonest[key]).map(|(_, text)| text).collect()
 }
 
 /// Whether a row that starts with this cell is the total under a spreadsheet's table.

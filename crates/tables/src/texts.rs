@@ -32,10 +32,10 @@ impl Texts {
 
     #[inline]
     pub fn find(&self, text: &[u8]) -> Option<u32> {
-        match text.is_empty() {
-            true => Some(0),
-            false => self.index.find(self.hasher.hash_one(text), |&known| same_bytes(self.bytes(known), text)).copied(),
+        if text.is_empty() {
+            return Some(0);
         }
+        self.index.find(self.hasher.hash_one(text), |&known| same_bytes(self.bytes(known), text)).copied()
     }
 
     /// The number of a text, which must be UTF-8, as every cell is.

@@ -8,7 +8,13 @@ use crate::{Error, Result};
 pub struct Watch {
     cancelled: AtomicBool,
     done: AtomicU64,
-    stage: Mutex<(&'static str, u64)>,
+    stage: Mutex<Stage>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Stage {
+    name: &'static str,
+    total: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +35,7 @@ impl Watch {
     }
 
     pub fn begin(&self, stage: &'static str, total: u64) {
-        *self.stage.lock().unwrap() = (stage, total);
+        *self.stage.lock().unwrap() = Stage { name: stage, total };
         self.done.store(0, Relaxed);
     }
 
@@ -42,7 +48,7 @@ impl Watch {
     }
 
     pub fn progress(&self) -> Progress {
-        let (stage, total) = *self.stage.lock().unwrap();
-        Progress { stage, done: self.done.load(Relaxed), total }
+        let Stage { name, total } = *self.stage.lock().unwrap();
+        Progress { stage: name, done: self.done.load(Relaxed), total }
     }
 }

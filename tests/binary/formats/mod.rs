@@ -1,4 +1,7 @@
 //! Files as people and programs write them, and safe output.
 
 mod as_saved;
+mod as_written;
 mod output;
+#[cfg(unix)]
+mod processes;

@@ -2,6 +2,8 @@
 
 use std::process::Stdio;
 
+use critlab_tables::{ColumnRequest, ReadOptions, Source, Tables, Texts, Watch};
+
 use crate::support::{Folder, ROOT, assert_says};
 
 const LOG: &str = "session,user,cycle,action\na,ann@example.org,1,compound\na,ann@example.org,2,accept\n\
@@ -53,8 +55,8 @@ fn an_input_is_never_replaced() {
 #[test]
 fn users_are_numbered_unless_their_ids_are_asked_for() {
     let folder = Folder::with(&[("log.csv", LOG)]);
-    let own_files = ["ann", "bo"].map(|name| format!("{name}@example.org"));
-    for user in &own_files {
+    let users = ["ann", "bo"].map(|name| format!("{name}@example.org"));
+    for user in &users {
         let rows = format!(
             "session,user,cycle,action\n{user}/1,{user},1,unit\n{user}/1,{user},2,accept\n{user}/2,{user},5,unit\n"
         );
@@ -69,12 +71,27 @@ fn users_are_numbered_unless_their_ids_are_asked_for() {
     ] {
         folder.run(&format!("analyse log.csv {options} --out report"));
         for file in folder.read("report/.critlab-files").lines() {
-            let bytes = std::fs::read(folder.path("report").join(file)).unwrap();
-            assert!(!String::from_utf8_lossy(&bytes).contains("example.org"), "{file} with {options}");
+            assert!(!decoded(&folder, file).contains("example.org"), "{file} with {options}");
         }
     }
     folder.run("analyse log.csv --keep-ids --out report");
-    assert_says(&folder.read("report/sessions.csv"), &["ann@example.org"]);
+    for file in ["sessions.csv", "sessions.parquet"] {
+        assert_says(&decoded(&folder, file), &["ann@example.org", "bo@example.org", "cy@example.org"]);
+    }
+}
+
+/// The text in a report's file. A picture or a PDF has none to search, but it is drawn from an SVG that has.
+fn decoded(folder: &Folder, file: &str) -> String {
+    let path = folder.path("report").join(file);
+    if file.ends_with(".png") || file.ends_with(".pdf") {
+        return std::fs::read_to_string(path.with_extension("svg")).unwrap();
+    } else if !file.ends_with(".parquet") {
+        return std::fs::read_to_string(path).unwrap();
+    }
+    let tables = Tables::open(&[Source::path(&path).unwrap()], &ReadOptions::default()).unwrap();
+    let requests: Vec<ColumnRequest> = tables.columns().into_iter().map(ColumnRequest::text).collect();
+    let rows = tables.load_all(&requests, &Watch::default(), usize::MAX).unwrap();
+    rows.texts.iter().flat_map(Texts::iter).chain(tables.columns()).collect::<Vec<_>>().join("\n")
 }
 
 #[test]
@@ -111,22 +128,6 @@ fn a_failed_write_leaves_the_old_output_whole() {
     }
     assert_eq!((folder.read("report/results.json"), folder.read("clean.csv")), (before, "old".into()));
     assert_eq!(folder.path("").read_dir().unwrap().count(), 3);
-}
-
-#[test]
-#[cfg(unix)]
-fn ctrl_c_ends_cleanly_with_nothing_written() {
-    use std::io::Write;
-
-    let folder = Folder::with(&[]);
-    let mut process =
-        folder.command("analyse - --out report").stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    // More than a pipe holds, so the job has begun once this returns.
-    let mut input = process.stdin.take().unwrap();
-    input.write_all(format!("{LOG}{}", "\n".repeat(1 << 20)).as_bytes()).unwrap();
-    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", process.id())]).status().unwrap();
-    assert_eq!(process.wait().unwrap().code(), Some(130));
-    assert_eq!(folder.path("").read_dir().unwrap().count(), 0);
 }
 
 #[test]

@@ -28,8 +28,8 @@ enum Storage {
     Plain(StringArray),
     /// A text for each of the array's `entries`, which later batches may share.
     Entries { texts: StringArray, entries: ArrayRef, id: u64 },
-    /// In the dictionary that was built for this batch.
-    Built { id: u64 },
+    /// In the dictionary that the decoder builds.
+    Built,
 }
 
 /// Decodes one column of batch after batch, and keeps its buffers.
@@ -60,7 +60,7 @@ impl ColumnDecoder {
             self.storage = Storage::Nowhere;
         } else if let Some(views) = array.as_string_view_opt() {
             self.built.encode_views(views, &mut self.codes);
-            self.storage = Storage::Built { id: new_dictionary_id() };
+            self.storage = Storage::Built;
         } else if let Some(dictionary) = array.as_any_dictionary_opt() {
             widen(dictionary.keys(), &mut self.codes, |key| key as u32);
             self.use_entries(array, dictionary.values(), separators)?;
@@ -95,7 +95,7 @@ impl ColumnDecoder {
     fn use_numbers(&mut self, array: &ArrayRef, write: impl Fn(u64, &mut Vec<u8>)) {
         self.built.encode_numbers(&self.number_bits, &mut self.codes, write);
         set_nulls(array, &mut self.codes, 0);
-        self.storage = Storage::Built { id: new_dictionary_id() };
+        self.storage = Storage::Built;
     }
 
     /// Makes `entries` the dictionary of the codes, with one more entry for the nulls of `array`.
@@ -128,7 +128,7 @@ impl ColumnDecoder {
             Storage::Nowhere => (&[], &[], None),
             Storage::Plain(texts) => (texts.value_data(), &self.spans, None),
             Storage::Entries { texts, id, .. } => (texts.value_data(), &self.spans, codes(*id)),
-            Storage::Built { id } => (&self.built.bytes, &self.built.spans, codes(*id)),
+            Storage::Built => (&self.built.bytes, &self.built.spans, codes(self.built.id)),
         };
         let times = self.time_kind.map(|kind| (kind, self.nanoseconds.as_slice()));
         let instants = (self.time_kind == Some(TimeKind::Instant)).then_some(self.milliseconds.as_slice());

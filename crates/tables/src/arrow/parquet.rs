@@ -54,11 +54,14 @@ impl Parquet {
         self.metadata.row_groups().iter().map(|group| group.num_rows() as u64)
     }
 
-    /// False if the statistics of the first rows show that no cell starts with `{`.
+    /// Judged by the statistics of the first rows, which spares reading most columns.
     pub fn may_hold_json(&self, leaf: &Leaf) -> bool {
         let chunk = self.metadata.row_groups().first().and_then(|group| group.columns().get(leaf.stored.start));
         let greatest = chunk.and_then(|chunk| chunk.statistics()?.max_bytes_opt());
-        let is_ruled_out = leaf.data_type.is_string() && greatest.is_some_and(|text| text < b"{".as_slice());
+        let least = chunk.and_then(|chunk| chunk.statistics()?.min_bytes_opt());
+        let has_objects = greatest.is_none_or(|text| text >= b"{".as_slice());
+        let has_arrays = [least, greatest].into_iter().flatten().any(|text| text.starts_with(b"["));
+        let is_ruled_out = leaf.data_type.is_string() && !has_objects && !has_arrays;
         leaf.may_hold_json() && !is_ruled_out
     }
 

@@ -64,7 +64,10 @@ fn map_nanoseconds<T>(array: &dyn Array, out: &mut Vec<T>, convert: impl Fn(i128
 
 /// Sets `out` to each row's nanoseconds. A null is `i64::MIN`, and no other value is.
 pub(super) fn nanoseconds(array: &dyn Array, out: &mut Vec<i64>) {
-    map_nanoseconds(array, out, |time| time.clamp((-i64::MAX).into(), i64::MAX.into()) as i64);
+    let saturated = |time: i128| if time < 0 { -i64::MAX } else { i64::MAX };
+    map_nanoseconds(array, out, |time| {
+        i64::try_from(time).map_or_else(|_| saturated(time), |time| time.max(-i64::MAX))
+    });
     super::set_nulls(array, out, i64::MIN);
 }
 

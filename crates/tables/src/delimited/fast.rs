@@ -14,7 +14,7 @@ pub(super) fn parse(
     rows: &mut RowBuffer,
     separators: &mut Vec<u32>,
 ) -> Option<()> {
-    let (width, size) = (needed.len(), rows.bytes.len());
+    let width = needed.len();
     if rows.bytes.last() != Some(&b'\n') {
         return None;
     }
@@ -38,7 +38,7 @@ pub(super) fn parse(
         if found.has_quotes || (found.has_returns && column + 1 == width) {
             spans.extend(bounds.map(|(start, end)| unquote(&mut rows.bytes, start, end, found.has_escapes)));
         } else {
-            let bytes = &rows.bytes[..size];
+            let bytes = rows.bytes.as_slice();
             spans.resize(found.lines, Span::default());
             for (span, (start, end)) in spans.iter_mut().zip(bounds) {
                 *span = Span::trimmed(bytes, start, end);
@@ -52,21 +52,22 @@ pub(super) fn parse(
 #[inline(always)]
 fn may_be_no_row(line: &[u8], delimiter: u8, first_name: &[u8]) -> bool {
     let first = line[0];
-    let is_ordinary = first.is_ascii_alphanumeric() && first_name.first().is_none_or(|name| name | 32 != first | 32);
-    !is_ordinary && {
-        let cell = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
-        let cell =
-            &cell[cell.iter().take_while(|&&byte| byte != delimiter && (byte == b'"' || byte <= b' ')).count()..];
-        let is_name = |start: &[u8]| !start.is_empty() && start.eq_ignore_ascii_case(first_name);
-        let ends_there =
-            cell.get(first_name.len()).is_some_and(|&next| next == delimiter || next == b'"' || next <= b' ');
-        let is_filled = |byte: &u8| byte.is_ascii_graphic() && *byte != delimiter && *byte != b'"';
-        // A `#` may start a comment. With an unnamed index column, a repeated header starts with an empty cell.
-        first == b'#'
-            || (ends_there && is_name(&cell[..first_name.len()]))
-            || (first_name.is_empty() && cell.first() == Some(&delimiter))
-            || !line.iter().any(is_filled)
+    // Setting bit 5 puts a letter in lower case.
+    if first.is_ascii_alphanumeric() && first_name.first().is_none_or(|name| name | 32 != first | 32) {
+        return false;
     }
+    let is_padding = |byte: u8| byte != delimiter && (byte == b'"' || byte <= b' ');
+    let cell = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+    let cell = &cell[cell.iter().take_while(|&&byte| is_padding(byte)).count()..];
+    let may_be_header = if first_name.is_empty() {
+        // With an unnamed index column, a repeated header starts with an empty cell.
+        cell.first() == Some(&delimiter)
+    } else {
+        cell.get(first_name.len()).is_some_and(|&next| next == delimiter || is_padding(next))
+            && cell[..first_name.len()].eq_ignore_ascii_case(first_name)
+    };
+    let is_filled = |byte: &u8| byte.is_ascii_graphic() && *byte != delimiter && *byte != b'"';
+    first == b'#' || may_be_header || !line.iter().any(is_filled)
 }
 
 #[inline(always)]
@@ -77,7 +78,8 @@ fn unquote(bytes: &mut Vec<u8>, start: usize, end: usize, has_escapes: bool) -> 
     } else if !has_escapes || !bytes[start + 1..end - 1].contains(&b'"') {
         return Span::trimmed(bytes, start + 1, end - 1);
     }
-    let (copy, mut at) = (bytes.len(), start + 1);
+    let copy = bytes.len();
+    let mut at = start + 1;
     while at < end - 1 {
         bytes.push(bytes[at]);
         at += 1 + usize::from(bytes[at] == b'"');
@@ -94,6 +96,16 @@ struct Found {
     has_returns: bool,
 }
 
+/// What the last byte of a block was, as bits to carry into the next block.
+#[derive(Default)]
+struct LastByte {
+    is_inside: u64,
+    is_separator: u64,
+    is_closing: u64,
+    is_return: u64,
+}
+
+/// A bit for each place where `byte` stands.
 #[inline(always)]
 fn positions(block: &[u8; 64], byte: u8) -> u64 {
     let quarter = |bytes: &[u8; 16]| u64::from(u8x16::from_array(*bytes).simd_eq(u8x16::splat(byte)).to_bitmask());
@@ -111,28 +123,29 @@ fn find_separators(text: &[u8], delimiter: u8, out: &mut Vec<u32>) -> Option<Fou
     let (blocks, rest) = text.as_chunks::<64>();
     let mut last = [0; 64];
     last[..rest.len()].copy_from_slice(rest);
-    // What the last byte of the block before was.
-    let (mut was_inside, mut was_separator, mut was_closing, mut was_return) = (0u64, 1u64, 0u64, 0u64);
+    let mut before = LastByte { is_separator: 1, ..LastByte::default() };
     let mut irregular = 0;
     for index in 0..=blocks.len() {
         let block = blocks.get(index).unwrap_or(&last);
         let line_ends = positions(block, b'\n');
         let mut separators = positions(block, delimiter) | line_ends;
         let returns = if found.has_returns { positions(block, b'\r') } else { 0 };
-        irregular |= (returns << 1 | was_return) & !line_ends;
-        was_return = returns >> 63;
+        irregular |= (returns << 1 | before.is_return) & !line_ends;
+        before.is_return = returns >> 63;
         if found.has_quotes {
             let quotes = positions(block, b'"');
-            let inside =
-                [1, 2, 4, 8, 16, 32].iter().fold(quotes, |parity, shift| parity ^ parity << shift) ^ was_inside;
+            let inside = [1, 2, 4, 8, 16, 32].iter().fold(quotes, |parity, shift| parity ^ parity << shift)
+                ^ before.is_inside.wrapping_neg();
             separators &= !inside;
             let (opening, closing) = (quotes & inside, quotes & !inside);
-            let after_closing = closing << 1 | was_closing;
-            irregular |= opening & !(separators << 1 | was_separator | after_closing);
+            let after_closing = closing << 1 | before.is_closing;
+            irregular |= opening & !(separators << 1 | before.is_separator | after_closing);
             irregular |= after_closing & !(separators | returns | opening);
             irregular |= line_ends & inside;
             found.has_escapes |= opening & after_closing != 0;
-            (was_inside, was_separator, was_closing) = ((inside >> 63).wrapping_neg(), separators >> 63, closing >> 63);
+            before.is_inside = inside >> 63;
+            before.is_separator = separators >> 63;
+            before.is_closing = closing >> 63;
         }
         found.lines += line_ends.count_ones() as usize;
         let count = separators.count_ones() as usize;

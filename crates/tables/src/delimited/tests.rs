@@ -22,7 +22,7 @@ fn text() -> impl Strategy<Value = String> {
         30 => "[a-cA7é ]{0,3}",
         4 => "[x-z]{20,70}",
         12 => "\"([a-c, ]|\"\"){0,4}\"",
-        1 => "[a\",\r\n\u{feff}\u{a0}]{0,4}",
+        1 => "[a#\\\\\",\r\n\u{feff}\u{a0}]{0,4}",
     ];
     let row = ([cell.clone(), cell.clone(), cell], "\r?\n").prop_map(|(cells, end)| cells.join(",") + &end);
     prop::collection::vec(row, 1..8).prop_map(|rows| rows.concat())

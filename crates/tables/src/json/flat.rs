@@ -5,6 +5,8 @@ use wide::u8x16;
 
 use super::fields::ROOT;
 use super::flatten::Flattener;
+use super::parser;
+use crate::batch::Span;
 use crate::same_bytes;
 
 /// The fields of the latest row.
@@ -17,11 +19,15 @@ pub(super) struct TemplateField {
 }
 
 impl Flattener<'_> {
-    /// Adds the needed cells of an object. `None` leaves it to the general path.
+    /// Sets the needed cells of the row being built from the object in the first `length` bytes of `text`.
+    /// `None` leaves it to the general path.
     #[inline]
-    pub(super) fn flat_object(&mut self, object: &[u8]) -> Option<()> {
-        let mut rest = object;
+    pub(super) fn flat_object(&mut self, text: &[u8], length: usize) -> Option<()> {
+        let copy = self.rows.bytes.len();
+        self.rows.bytes.extend_from_slice(&text[..length]);
+        let mut at = 0;
         for position in 0.. {
+            let rest = text.get(at..length)?;
             let repeats = |field: &TemplateField| {
                 rest.get(..field.lead.len()).is_some_and(|start| same_bytes(start, &field.lead))
             };
@@ -29,36 +35,56 @@ impl Flattener<'_> {
                 if position > 0 && rest.trim_ascii_start() == b"}" {
                     break;
                 }
-                self.learn_field(position, rest, object.len() - rest.len())?;
+                self.learn_field(position, rest, at)?;
             }
             let TemplateField { lead, slot } = &self.template[position];
-            let slot = *slot;
-            let (text, after) = match &rest[lead.len()..] {
+            let (slot, start) = (*slot, at + lead.len());
+            // Strings are searched in whole blocks, so beyond the object's end.
+            let cell = match &text[start..] {
                 // A text that holds JSON has fields of its own.
                 [b'"', b'{' | b'[', ..] => return None,
-                [b'"', inside @ ..] => split_string(inside)?,
-                value => {
-                    let (text, after) = split_literal(value)?;
-                    if let Some(slot) = slot {
-                        self.note_number(slot, text.contains(&b'.'));
+                [b'"', inside @ ..] => {
+                    let end = start + 1 + plain_length(inside)?;
+                    if text[end] == b'\\' {
+                        at = start + self.escaped_string(&text[start..length], slot)?;
+                        continue;
                     }
-                    (text, after)
+                    at = end + 1;
+                    start + 1..end
+                }
+                value => {
+                    let literal = literal(value)?;
+                    at = start + literal.len();
+                    if let Some(slot) = slot {
+                        self.note_number(slot, literal.contains(&b'.'));
+                    }
+                    if matches!(literal, b"null" | b"NaN") { start..start } else { start..at }
                 }
             };
             if let Some(slot) = slot {
-                self.add_cell(slot, text);
+                self.rows.point(slot, Span::trimmed(text, cell.start, cell.end).moved(copy));
             }
-            rest = after;
         }
         Some(())
+    }
+
+    /// Reads the string that `text` starts with, and returns its length as written.
+    #[inline(never)]
+    fn escaped_string(&mut self, text: &[u8], slot: Option<usize>) -> Option<usize> {
+        let mut json = parser(text);
+        match slot {
+            Some(slot) => self.rows.set(slot, json.next_str().ok()?.as_bytes()),
+            None => json.next_skip().ok()?,
+        }
+        Some(json.current_index())
     }
 
     #[cold]
     fn learn_field(&mut self, position: usize, text: &[u8], offset: usize) -> Option<()> {
         let opening = if position == 0 { b"{" } else { b"," };
         let quoted = text.trim_ascii_start().strip_prefix(opening)?.trim_ascii_start().strip_prefix(b"\"")?;
-        let (key, after) = split_string(quoted)?;
-        let value = after.trim_ascii_start().strip_prefix(b":")?.trim_ascii_start();
+        let (key, after) = quoted.split_at(plain_length(quoted)?);
+        let value = after.strip_prefix(b"\"")?.trim_ascii_start().strip_prefix(b":")?.trim_ascii_start();
         if matches!(value.first()?, b'{' | b'[') {
             return None;
         }
@@ -71,9 +97,9 @@ impl Flattener<'_> {
     }
 }
 
-/// The text up to the closing quote, and what follows that. `None` if it has an escape.
+/// The distance to the first quote or backslash.
 #[inline(always)]
-fn split_string(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+fn plain_length(bytes: &[u8]) -> Option<usize> {
     let (blocks, rest) = bytes.as_chunks::<16>();
     let in_block = |(index, block): (usize, &[u8; 16])| {
         let block = u8x16::from_array(*block);
@@ -81,17 +107,13 @@ fn split_string(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
         (stops != 0).then(|| index * 16 + stops.trailing_zeros() as usize)
     };
     let in_rest = || Some(blocks.len() * 16 + rest.iter().position(|byte| matches!(byte, b'"' | b'\\'))?);
-    let (text, after) = bytes.split_at(blocks.iter().enumerate().find_map(in_block).or_else(in_rest)?);
-    Some((text, after.strip_prefix(b"\"")?))
+    blocks.iter().enumerate().find_map(in_block).or_else(in_rest)
 }
 
-/// The text of a number, a flag or a null, and what follows it.
+/// The number, flag or null that `bytes` starts with.
 #[inline(always)]
-fn split_literal(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+fn literal(bytes: &[u8]) -> Option<&[u8]> {
     let length = bytes.iter().position(|byte| !byte.is_ascii_alphanumeric() && !b"+-.".contains(byte))?;
-    match bytes.split_at(length) {
-        (b"null" | b"NaN", after) => Some((&[], after)),
-        (text @ (b"true" | b"false" | [b'-' | b'0'..=b'9', ..]), after) => Some((text, after)),
-        _ => None,
-    }
+    let literal = &bytes[..length];
+    matches!(literal, b"null" | b"NaN" | b"true" | b"false" | [b'-' | b'0'..=b'9', ..]).then_some(literal)
 }

@@ -5,7 +5,7 @@ use jiter::{Jiter, JiterError, Peek};
 use super::discoveries::{Discoveries, Sighting};
 use super::fields::{FieldId, FieldTree, ROOT, Route};
 use super::flat::Template;
-use super::{FieldPlan, Shape, parser};
+use super::{FieldPlan, Json, Shape, parser};
 use crate::batch::Span;
 use crate::rows::RowBuffer;
 use crate::typed::list_separators;
@@ -76,7 +76,7 @@ impl<'a> Flattener<'a> {
             let field = self.tree.child(ROOT, None, column.as_bytes());
             if let Err(Invalid(cause)) = self.embedded(field, text) {
                 let problem = Problem::new(format!("the cell in column `{column}` is not valid JSON: {cause}"));
-                self.rows.flaw(problem.remedy("Complete it, and put its keys and texts in double quotes."));
+                self.rows.flaw(problem.remedy("Complete or empty it; it may have been cut short."));
             }
             self.end_row(0);
         }
@@ -91,7 +91,7 @@ impl<'a> Flattener<'a> {
     }
 
     /// Makes a row of the cells from `first` on. Of two cells with one name, the later counts.
-    #[inline]
+    #[inline(always)]
     pub(super) fn end_row(&mut self, first: usize) {
         for cell in &self.cells[first..] {
             self.rows.point(cell.slot, cell.text);
@@ -122,9 +122,10 @@ impl<'a> Flattener<'a> {
             let field = &self.tree.fields[id];
             // Most values are plain texts of known columns.
             if peek == Peek::String && field.is_known && !field.is_entered {
-                match field.slot {
-                    Some(slot) => self.add_cell(slot, json.known_str()?.as_bytes()),
-                    None => _ = json.known_bytes()?,
+                if let Some(slot) = field.slot {
+                    self.add_cell(slot, json.known_str()?.as_bytes());
+                } else {
+                    json.known_bytes()?;
                 }
             } else if field.route == Route::Off {
                 self.value(json, peek, id, 0)?;
@@ -174,7 +175,7 @@ impl<'a> Flattener<'a> {
         if self.tree.fields[id].is_entered {
             let (depth, cells) = (self.depth, self.cells.len());
             if let Err(invalid) = self.embedded(id, text) {
-                // While columns are only being listed, it is just a text that starts with a brace.
+                // While columns are only being listed, it is just a text.
                 if !self.plan.is_discovery {
                     return Err(invalid);
                 }
@@ -188,9 +189,9 @@ impl<'a> Flattener<'a> {
     /// Reads the fields of `id` from a text, if that holds an object or an array of them.
     fn embedded(&mut self, id: FieldId, text: &[u8]) -> Parsed {
         match text {
+            _ if !Json::recognises(text) => Ok(()),
             [b'{', ..] => self.object(&mut parser(text), id),
-            [b'[', b'{', ..] => self.list(&mut parser(text), id, 0),
-            _ => Ok(()),
+            _ => self.list(&mut parser(text), id, 0),
         }
     }
 

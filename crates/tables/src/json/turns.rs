@@ -20,11 +20,14 @@ impl Flattener<'_> {
         let is_flat = self.shape.is_flat();
         for document in documents {
             self.begin(document.line, document.number);
-            if is_flat && self.flat_object(document.of(text)).is_some() {
-                self.end_row(0);
-                continue;
-            }
             let first_row = self.rows.len;
+            if is_flat {
+                if self.flat_object(&text[document.place.start..], document.place.len()).is_some() {
+                    self.rows.end_row(document.line);
+                    continue;
+                }
+                self.rows.truncate(first_row);
+            }
             if let Err(Invalid(cause)) = self.document(&document, document.of(text)) {
                 self.rows.truncate(first_row);
                 let problem = Problem::new(format!("this is not a valid JSON object: {cause}"));
@@ -38,7 +41,6 @@ impl Flattener<'_> {
     }
 
     fn document(&mut self, document: &Document, text: &[u8]) -> Parsed {
-        self.cells.clear();
         if let (Some(key), Some(slot)) = (&document.key, self.plan.slot(KEY_COLUMN)) {
             self.add_cell(slot, key.as_bytes());
         }

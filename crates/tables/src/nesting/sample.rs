@@ -35,8 +35,10 @@ impl Sample {
         // `agent` and `user` may be alike too, but they are few and hold no turns.
         let are_alike = !first.fields().is_empty() && values().all(|value| value.keys().eq(first.keys()));
         let hold_turns = first.fields().iter().any(|(_, value)| value.is_array_of_objects());
+        // Nor are the columns of a data frame, which pandas keys by row number.
+        let are_columns = first.keys().all(|key| key.parse::<u64>().is_ok());
         let count = self.fields().len();
-        self.keys().all(looks_like_id) || (are_alike && (count > 8 || (count > 1 && hold_turns)))
+        self.keys().all(looks_like_id) || (are_alike && !are_columns && (count > 8 || (count > 1 && hold_turns)))
     }
 }
 

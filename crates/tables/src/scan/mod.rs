@@ -11,6 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
+use crate::json::Json;
 use crate::{Batch, Error, Result, Table, Tables, Watch};
 use queue::Queue;
 use reader::{Buffers, TableReader};
@@ -64,14 +65,14 @@ fn read_pieces(queue: &Mutex<Queue>, selections: &[Selection], emit: &mut dyn Fn
     }
 }
 
-/// Those of a table's `json_columns` that start a cell of its first batch with a brace. Their keys are discovered.
+/// Those of a table's `json_columns` that have JSON in its first batch. Their keys are discovered.
 pub(crate) fn probe_json_columns(table: &Table) -> Vec<usize> {
     let selection = Selection::of_json_columns(table);
     let queue = Mutex::new(Queue::new(std::slice::from_ref(table), true));
     let mut found = Vec::new();
     read_pieces(&queue, &[selection], &mut |batch| {
         for (&position, column) in table.json_columns.iter().zip(&batch.columns) {
-            if (0..batch.len).any(|row| matches!(column.cell(row), [b'{', ..] | [b'[', b'{', ..])) {
+            if (0..batch.len).any(|row| Json::recognises(column.cell(row))) {
                 found.push(position);
             }
         }

@@ -4,14 +4,11 @@ use critlab_tables::catalogue::read_catalogue;
 use critlab_tables::number::{Decimal, Numbers};
 use critlab_tables::{ColumnRequest, Frame, OutputFormat, ReadOptions, Result, Source, Tables, Watch};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
+
+use crate::seeded;
 
 const COLUMNS: [&str; 3] = ["session", "item", "note"];
 const FORMATS: [&str; 8] = ["csv", "tsv", "jsonl", "json", "parquet", "arrow", "csv.gz", "jsonl.zst"];
-
-fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
-}
 
 fn read(bytes: Vec<u8>, entree: bool) -> Result<Vec<[String; 3]>> {
     let options = ReadOptions { entree, header_names: vec!["session".into()], ..ReadOptions::default() };
@@ -22,13 +19,15 @@ fn read(bytes: Vec<u8>, entree: bool) -> Result<Vec<[String; 3]>> {
 
 fn written(rows: &[[String; 3]], format: &str) -> Vec<u8> {
     let (mut frame, mut bytes) = (Frame::default(), Vec::new());
-    COLUMNS.iter().enumerate().for_each(|(at, name)| frame.text(name, rows.iter().map(|row| &row[at])));
+    for (column, name) in COLUMNS.iter().enumerate() {
+        frame.text(name, rows.iter().map(|row| &row[column]));
+    }
     frame.write(OutputFormat::of(format!("log.{format}").as_ref()).unwrap(), &mut bytes).unwrap();
     bytes
 }
 
 fn rows() -> impl Strategy<Value = Vec<[String; 3]>> {
-    let cell = || "(007|NA|null|[a-c,;\"\\\\{é語]([a-c ,;\"\\\\\n}é]{0,20}[a-c\"])?)?";
+    let cell = || "(007|NA|null|'?=1;-a|#a|[a-c,;\"\\\\{é語]([a-c ,;\"\\\\\n}é]{0,20}[a-c\"])?)?";
     prop::collection::vec(["s[0-9]{1,3}", "[0-9]{0,20}", cell()], 1..30)
 }
 
@@ -48,7 +47,9 @@ proptest! {
         cut in prop::option::weighted(0.2, any::<prop::sample::Index>()),
     ) {
         let mut bytes = written(&rows, format);
-        damage.into_iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = byte);
+        for (at, byte) in damage {
+            *at.get_mut(&mut bytes) = byte;
+        }
         bytes.truncate(cut.map_or(usize::MAX, |at| at.index(bytes.len())));
         if let Err(error) = read(bytes, false) {
             prop_assert!(error.to_string().starts_with("log"), "{error}");
