@@ -52,7 +52,7 @@ impl CatalogueCheck {
             weight: feature.weight,
             missing: feature.missing(),
             values: match (feature.kind(), feature.range()) {
-                (Kind::Nominal, _) | (_, None) => list(feature.levels()),
+                (Kind::Nominal | Kind::Set, _) | (_, None) => list(feature.levels()),
                 (_, Some((low, high))) => format!("{} to {}", feature.display(low), feature.display(high)),
             },
         };

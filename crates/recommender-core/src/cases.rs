@@ -97,6 +97,10 @@ impl Cases {
         all
     }
 
+    pub fn words(&self) -> usize {
+        self.0.len() * BLOCK_WORDS
+    }
+
     #[inline(always)]
     pub fn word(&self, index: usize) -> u64 {
         self.0[index / BLOCK_WORDS].0[index % BLOCK_WORDS]

@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use crate::cases::Cases;
+use crate::cases::{self, Cases};
 use crate::planes::{self, Planes};
 use crate::space::Space;
 use crate::{Constraint, Critique, Error, Feature, Operator, Unit};
@@ -36,6 +36,9 @@ impl Catalogue {
             return Err(Error::TooManyFeatures(features.len()));
         } else if let Some(uneven) = features.iter().find(|feature| feature.ranks.len() != ids.len()) {
             return Err(Error::UnevenFeature(uneven.name.clone()));
+        }
+        for feature in &features {
+            feature.check()?;
         }
         let total_weight: f64 = features.iter().map(|feature| feature.weight).sum();
         if !total_weight.is_normal() || features.iter().any(|feature| feature.weight < 0.0) {
@@ -109,7 +112,8 @@ impl Catalogue {
     }
 
     pub fn satisfies(&self, case: Case, constraint: &Constraint) -> bool {
-        constraint.operator.holds(self.features[constraint.feature].value(case), constraint.value)
+        let feature = &self.features[constraint.feature];
+        feature.holds(feature.value(case), constraint.operator, constraint.value)
     }
 
     /// Whether `case` satisfies a critique of `current`.
@@ -126,7 +130,7 @@ impl Catalogue {
     fn side(&self, feature: usize, case: Case, current: Case) -> Option<usize> {
         let feature = &self.features[feature];
         let (value, reference) = (feature.value(case), feature.value(current));
-        let [first, second] = feature.operators().map(|operator| operator.holds(value, reference));
+        let [first, second] = feature.operators().map(|operator| feature.holds(value, operator, reference));
         (first | second).then_some(usize::from(second))
     }
 
@@ -142,23 +146,45 @@ impl Catalogue {
 
     /// Whether a constraint contradicts or implies an older one, judged by values alone.
     pub(crate) fn supersedes(&self, newer: &Constraint, older: &Constraint) -> bool {
-        newer.feature == older.feature
-            && match newer.operator {
-                Operator::Less => older.value >= newer.value,
-                Operator::More => older.value <= newer.value,
-                Operator::Same => true,
-                Operator::Different => older.value == newer.value,
-            }
+        if newer.feature != older.feature {
+            return false;
+        }
+        match (newer.operator, &self.features[newer.feature].sets) {
+            (Operator::Less, _) => older.value >= newer.value,
+            (Operator::More, _) => older.value <= newer.value,
+            (Operator::Same, None) => true,
+            (Operator::Different, None) => older.value == newer.value,
+            (Operator::Same, Some(sets)) => sets.has(newer.value, older.value),
+            (Operator::Different, Some(sets)) => sets.has(older.value, newer.value),
+        }
     }
 
     /// All the cases that satisfy a constraint.
     pub(crate) fn matching(&self, constraint: &Constraint, out: &mut Cases) {
         let Constraint { feature, operator, value } = *constraint;
-        planes::matching(&self.planes[feature], &self.features[feature].values, operator, value, out);
+        let (planes, feature) = (&self.planes[feature], &self.features[feature]);
+        if feature.sets.is_none() {
+            planes::matching(planes, &feature.values, operator, value, out);
+            return;
+        }
+        let holds: Vec<bool> = feature.values.iter().map(|&set| feature.holds(set, operator, value)).collect();
+        out.clear();
+        for (case, &rank) in feature.ranks.iter().enumerate() {
+            if holds.get(rank as usize) == Some(&true) {
+                out.insert(case);
+            }
+        }
     }
 
     /// The cases of `among` that satisfy each of a feature's two unit critiques of `current`.
     pub(crate) fn both_sides(&self, feature: usize, current: Case, among: &Cases, sides: &mut [Cases; 2]) {
+        if self.features[feature].sets.is_some() {
+            for (side, cases) in sides.iter_mut().enumerate() {
+                self.matching(&self.constraint(Unit::new(feature, side), current), cases);
+                cases::intersect(cases, among);
+            }
+            return;
+        }
         let is_nominal = !self.features[feature].kind().is_ordered();
         planes::both_sides(&self.planes[feature], self.features[feature].ranks[current], is_nominal, among, sides);
     }

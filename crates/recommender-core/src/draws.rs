@@ -121,6 +121,10 @@ vectorised! {
             let above = mask(ranks, |rank| rank > current && rank != MISSING);
             let sides = if feature.kind().is_ordered() {
                 [below, above]
+            } else if let Some(sets) = &feature.sets {
+                let filled = mask(ranks, |rank| rank != MISSING);
+                let has = mask(ranks, |rank| rank != MISSING && sets.has(rank.into(), current.into()));
+                [has, filled & !has]
             } else {
                 [mask(ranks, |rank| rank == current), below | above]
             };

@@ -38,6 +38,8 @@ pub enum Error {
     BadWeights,
     #[error("feature `{feature}` has the value `{value}`, which is not among its levels")]
     UnknownLevel { feature: String, value: String },
+    #[error("feature `{feature}`: {cause}")]
+    BadFeature { feature: String, cause: &'static str },
     #[error("strategy `{strategy}`: {setting} must be {allowed}")]
     BadSetting { strategy: String, setting: &'static str, allowed: &'static str },
     #[error(

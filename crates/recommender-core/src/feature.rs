@@ -1,6 +1,10 @@
-use std::collections::HashMap;
+//! One column of a catalogue.
 
-use crate::{Error, Operator};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::sets::Sets;
+use crate::{Case, Error, Operator};
 
 /// The rank of a missing value.
 pub(crate) const MISSING: u32 = u32::MAX;
@@ -12,6 +16,8 @@ pub enum Kind {
     /// Named levels in a given order, evenly spaced, to which `<` and `>` apply.
     Ordered,
     Nominal,
+    /// Several levels at once. `=` means "has", and similarity is overlap.
+    Set,
 }
 
 impl Kind {
@@ -21,36 +27,65 @@ impl Kind {
     }
 }
 
-/// One column of a catalogue.
+/// The way in which nearly everyone would like a feature to go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Better {
+    Lower,
+    Higher,
+}
+
 #[derive(Clone, Debug)]
 pub struct Feature {
     pub name: String,
     /// Its weight in similarity.
     pub weight: f64,
+    pub better: Option<Better>,
+    /// Whether similarity goes by the ratio of two numbers, and not by their difference.
+    pub is_logarithmic: bool,
     /// What people see in place of the name.
     pub label: Option<String>,
     pub unit: Option<String>,
     /// Words for its two unit critiques, such as "Cheaper", in the order of [`Feature::operators`].
     pub wording: [Option<String>; 2],
     kind: Kind,
-    /// The distinct values, rising. A level's value is its position.
+    /// The distinct values, rising. A level's value is its position, and a set's is its number.
     pub(crate) values: Vec<f64>,
     levels: Vec<String>,
+    pub(crate) sets: Option<Arc<Sets>>,
     /// Each case's position in `values`.
     pub(crate) ranks: Vec<u32>,
+}
+
+/// Numbers texts in the order in which they first appear.
+#[derive(Default)]
+struct Levels<'a> {
+    names: Vec<String>,
+    numbers: HashMap<&'a str, u32>,
+}
+
+impl<'a> Levels<'a> {
+    fn number(&mut self, level: &'a str) -> u32 {
+        *self.numbers.entry(level).or_insert_with(|| {
+            self.names.push(level.to_owned());
+            self.names.len() as u32 - 1
+        })
+    }
 }
 
 impl Feature {
     /// A numeric feature. A value that is not finite counts as missing.
     pub fn numeric(name: &str, cells: impl IntoIterator<Item = Option<f64>>) -> Self {
-        // Adding zero makes -0 and 0 one value.
         let mut filled = Vec::new();
         let mut ranks = Vec::new();
         for (case, cell) in cells.into_iter().enumerate() {
-            filled.extend(cell.filter(|value| value.is_finite()).map(|value| (value + 0.0, case)));
+            if let Some(value) = cell.filter(|value| value.is_finite()) {
+                // Adding zero makes -0 and 0 one value.
+                filled.push((value + 0.0, case));
+            }
             ranks.push(MISSING);
         }
-        filled.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        filled.sort_unstable_by(|(a, _), (b, _)| a.total_cmp(b));
         let mut values = Vec::new();
         for (value, case) in filled {
             if values.last() != Some(&value) {
@@ -58,20 +93,13 @@ impl Feature {
             }
             ranks[case] = values.len() as u32 - 1;
         }
-        Self::with(name, Kind::Numeric, values, Vec::new(), ranks)
+        Self { values, ..Self::levelled(name, Kind::Numeric, Vec::new(), ranks) }
     }
 
     pub fn nominal<'a>(name: &str, cells: impl IntoIterator<Item = Option<&'a str>>) -> Self {
-        let mut levels = Vec::new();
-        let mut known = HashMap::new();
-        let mut rank = |level: &'a str| {
-            *known.entry(level).or_insert_with(|| {
-                levels.push(level.to_owned());
-                levels.len() as u32 - 1
-            })
-        };
-        let ranks = cells.into_iter().map(|cell| cell.map_or(MISSING, &mut rank)).collect();
-        Self::levelled(name, Kind::Nominal, levels, ranks)
+        let mut levels = Levels::default();
+        let ranks = cells.into_iter().map(|cell| cell.map_or(MISSING, |level| levels.number(level))).collect();
+        Self::levelled(name, Kind::Nominal, levels.names, ranks)
     }
 
     /// A feature whose `levels` are given from lowest to highest.
@@ -88,13 +116,47 @@ impl Feature {
         Ok(Self::levelled(name, Kind::Ordered, levels.to_vec(), ranks))
     }
 
-    fn levelled(name: &str, kind: Kind, levels: Vec<String>, ranks: Vec<u32>) -> Self {
-        Self::with(name, kind, (0..levels.len()).map(|level| level as f64).collect(), levels, ranks)
+    /// A feature whose cells are sets. A cell with no members counts as missing.
+    pub fn set<'a>(name: &str, cells: impl IntoIterator<Item = impl IntoIterator<Item = &'a str>>) -> Self {
+        let mut levels = Levels::default();
+        let mut numbered: Vec<Vec<u32>> = Vec::new();
+        for cell in cells {
+            numbered.push(cell.into_iter().map(|member| levels.number(member)).collect());
+        }
+        let mut sets = Sets::of_single_members(levels.names.len());
+        let ranks = numbered.into_iter().map(|cell| if cell.is_empty() { MISSING } else { sets.add(cell) }).collect();
+        let values = (0..sets.count()).map(|set| set as f64).collect();
+        Self { values, sets: Some(Arc::new(sets)), ..Self::levelled(name, Kind::Set, levels.names, ranks) }
     }
 
-    fn with(name: &str, kind: Kind, values: Vec<f64>, levels: Vec<String>, ranks: Vec<u32>) -> Self {
-        let name = name.to_owned();
-        Self { name, weight: 1.0, label: None, unit: None, wording: [None, None], kind, values, levels, ranks }
+    fn levelled(name: &str, kind: Kind, levels: Vec<String>, ranks: Vec<u32>) -> Self {
+        Self {
+            name: name.to_owned(),
+            weight: 1.0,
+            better: None,
+            is_logarithmic: false,
+            label: None,
+            unit: None,
+            wording: [None, None],
+            kind,
+            values: (0..levels.len()).map(|level| level as f64).collect(),
+            levels,
+            sets: None,
+            ranks,
+        }
+    }
+
+    /// Refuses settings that do not fit its kind or its values.
+    pub fn check(&self) -> Result<(), Error> {
+        let refuse = |cause| Err(Error::BadFeature { feature: self.name.clone(), cause });
+        if self.better.is_some() && !self.kind.is_ordered() {
+            return refuse("`better` needs numbers or `levels`");
+        }
+        if self.is_logarithmic && (self.kind != Kind::Numeric || self.values.first().is_some_and(|&least| least <= 0.0))
+        {
+            return refuse("a log scale needs numbers that are all above 0");
+        }
+        Ok(())
     }
 
     pub fn kind(&self) -> Kind {
@@ -106,13 +168,29 @@ impl Feature {
         if self.kind.is_ordered() { [Operator::Less, Operator::More] } else { [Operator::Same, Operator::Different] }
     }
 
-    /// The levels of a nominal or ordered feature.
+    /// Whether one of its values stands in a relation to another. A missing value stands in none.
+    #[inline]
+    pub fn holds(&self, value: f64, operator: Operator, reference: f64) -> bool {
+        match &self.sets {
+            None => operator.holds(value, reference),
+            Some(_) if value.is_nan() || reference.is_nan() => false,
+            Some(sets) => operator == if sets.has(value, reference) { Operator::Same } else { Operator::Different },
+        }
+    }
+
+    /// The levels of a nominal or ordered feature, or all the members of a set feature.
     pub fn levels(&self) -> &[String] {
         &self.levels
     }
 
-    /// A case's number, or the position of its level. NaN if it is missing.
-    pub fn value(&self, case: usize) -> f64 {
+    /// The members of a value of a set feature.
+    pub fn members(&self, value: f64) -> impl Iterator<Item = &str> {
+        let members = self.sets.as_ref().map_or(&[][..], |sets| sets.members(value));
+        members.iter().map(|&member| self.levels[member as usize].as_str())
+    }
+
+    /// A case's number, the position of its level, or the number of its set. NaN if it is missing.
+    pub fn value(&self, case: Case) -> f64 {
         self.values.get(self.ranks[case] as usize).copied().unwrap_or(f64::NAN)
     }
 
@@ -124,53 +202,5 @@ impl Feature {
 
     pub fn missing(&self) -> usize {
         self.ranks.iter().filter(|&&rank| rank == MISSING).count()
-    }
-
-    /// The value that some text stands for. A level that no case has equals nothing.
-    pub fn parse(&self, text: &str) -> Option<f64> {
-        let loosely = || self.levels.iter().position(|level| level.to_lowercase() == text.to_lowercase());
-        let level = || self.levels.iter().position(|level| level == text).or_else(loosely).map(|level| level as f64);
-        match self.kind {
-            Kind::Numeric => {
-                let unit = self.unit.as_deref().unwrap_or("");
-                text.trim_start_matches(unit).trim_end_matches(unit).trim().parse().ok()
-            }
-            Kind::Ordered => level(),
-            Kind::Nominal => level().or(Some(-1.0)),
-        }
-    }
-
-    /// A value as a critique writes it.
-    pub(crate) fn text(&self, value: f64) -> String {
-        if self.kind == Kind::Numeric { value.to_string() } else { self.display(value) }
-    }
-
-    /// A value as people read it, with its unit.
-    pub fn display(&self, value: f64) -> String {
-        match (self.kind, self.unit.as_deref()) {
-            _ if value.is_nan() || (self.kind != Kind::Numeric && value < 0.0) => "unknown".into(),
-            (Kind::Numeric, None) => value.to_string(),
-            (Kind::Numeric, Some(sign @ ("$" | "€" | "£" | "¥" | "₹"))) => format!("{sign}{value}"),
-            (Kind::Numeric, Some(sign @ ("%" | "×" | "\""))) => format!("{value}{sign}"),
-            (Kind::Numeric, Some(unit)) => format!("{value} {unit}"),
-            _ => self.levels[value as usize].clone(),
-        }
-    }
-
-    pub fn title(&self) -> &str {
-        self.label.as_deref().unwrap_or(&self.name)
-    }
-
-    /// One of its two unit critiques in plain words.
-    pub fn words(&self, side: usize) -> String {
-        self.wording[side].clone().unwrap_or_else(|| {
-            let adjective = match self.operators()[side] {
-                Operator::Less => "Lower",
-                Operator::More => "Higher",
-                Operator::Same => "Same",
-                Operator::Different => "Different",
-            };
-            format!("{adjective} {}", self.title())
-        })
     }
 }

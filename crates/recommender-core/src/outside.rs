@@ -9,6 +9,9 @@ use crate::{Case, Catalogue, Critique, Policy, Setup};
 /// Makes a policy for each [`Session`](crate::Session) of a strategy.
 pub trait OutsideRecommender: Send + Sync {
     fn policy<'a>(&self, setup: Setup<'a>) -> Box<dyn Policy + 'a>;
+
+    /// How many of its sessions should run at the same time.
+    fn calls_at_once(&self) -> usize;
 }
 
 /// A strategy's handle on its outside recommender.

@@ -7,7 +7,8 @@ use crate::{Cause, Offer, Policy, Setup, State, Strategy, TIE, Unit};
 
 /// How a selector judges candidates.
 pub(crate) trait Rating: Send {
-    /// Gives each candidate a quality, in `qualities`, which is empty. The best is picked.
+    /// Gives each candidate a quality, in `qualities`, which is empty. The best is picked, and
+    /// leaves the candidates by `swap_remove`.
     fn rate(&mut self, round: &Round, qualities: &mut Vec<f64>);
 }
 

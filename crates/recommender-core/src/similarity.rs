@@ -48,6 +48,9 @@ impl Probe {
             }
             self.weights.push(weight);
             self.ceiling += weight;
+            if space.sets(feature).is_some() {
+                continue;
+            }
             let byte = space.sketch[case / 64 * space.weights.len() + feature].0[case % 64];
             let sketched = Sketched { feature, byte, cost: (weight / space.step) as u8 };
             if space.is_nominal[feature] {

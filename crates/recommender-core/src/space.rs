@@ -1,6 +1,9 @@
 //! Cases as points, between which similarity is measured.
 
+use std::sync::{Arc, OnceLock};
+
 use crate::cases::{Cases, keep_blocks_whole};
+use crate::sets::Sets;
 use crate::{Case, Feature};
 
 /// One byte for each of 64 cases.
@@ -13,14 +16,23 @@ pub(crate) struct Space {
     /// They sum to 1.
     pub weights: Vec<f64>,
     pub is_nominal: Vec<bool>,
-    /// Case by case: each value's place in its range, or a nominal level's number, or NaN.
+    /// Case by case: each value's place in its range, or the number of its level or set, or NaN.
     points: Vec<f64>,
+    /// The same feature by feature, 64 cases at a time. Few strategies need it.
+    columns: OnceLock<Vec<Vec<[f64; 64]>>>,
+    set_features: Vec<SetFeature>,
     /// For each 64 cases, feature by feature: the weighted point in steps of `step`, or the level.
     /// A distance in the sketch never overstates the true one by more than a step a feature.
     pub sketch: Vec<Lanes>,
     pub step: f64,
     /// Cases whose sketch may understate their distance by any amount.
     pub loose: Cases,
+}
+
+#[derive(Clone, Debug)]
+struct SetFeature {
+    feature: usize,
+    sets: Arc<Sets>,
 }
 
 /// A value's place between the least and the greatest, from 0 to 1. NaN stays NaN.
@@ -38,6 +50,9 @@ fn place(value: f64, least: f64, most: f64) -> f64 {
 /// The point of each of a feature's distinct values.
 fn points_of_values(feature: &Feature) -> Vec<f64> {
     match feature.range() {
+        Some((least, most)) if feature.is_logarithmic => {
+            feature.values.iter().map(|value| place(value.ln(), least.ln(), most.ln())).collect()
+        }
         Some((least, most)) if feature.kind().is_ordered() => {
             feature.values.iter().map(|&value| place(value, least, most)).collect()
         }
@@ -54,7 +69,10 @@ impl Space {
         let points_by_rank: Vec<Vec<f64>> = features.iter().map(points_of_values).collect();
         let mut points = Vec::with_capacity(cases * features.len());
         let mut sketch = vec![Lanes([0; 64]); cases.div_ceil(64) * features.len()];
-        let mut loose = Cases::none(cases);
+        let set_feature = |feature: usize| Some(SetFeature { feature, sets: features[feature].sets.clone()? });
+        let set_features: Vec<SetFeature> = (0..features.len()).filter_map(set_feature).collect();
+        // A byte cannot bound an overlap, so the sketch leaves sets out.
+        let mut loose = if set_features.is_empty() { Cases::none(cases) } else { Cases::all(cases) };
         for case in 0..cases {
             for (index, feature) in features.iter().enumerate() {
                 let point = points_by_rank[index].get(feature.ranks[case] as usize).copied().unwrap_or(f64::NAN);
@@ -66,7 +84,7 @@ impl Space {
                 sketch[case / 64 * features.len() + index].0[case % 64] = coarse as u8;
             }
         }
-        Self { weights, is_nominal, points, sketch, step, loose }
+        Self { weights, is_nominal, points, columns: OnceLock::new(), set_features, sketch, step, loose }
     }
 
     #[inline(always)]
@@ -74,8 +92,31 @@ impl Space {
         &self.points[case * self.weights.len()..][..self.weights.len()]
     }
 
+    pub fn column(&self, feature: usize) -> &[[f64; 64]] {
+        let features = self.weights.len();
+        let column = |feature: usize| {
+            let mut column = vec![[f64::NAN; 64]; self.sketch.len() / features];
+            for (slot, point) in column.as_flattened_mut().iter_mut().zip(self.points.chunks(features)) {
+                *slot = point[feature];
+            }
+            column
+        };
+        &self.columns.get_or_init(|| (0..features).map(column).collect())[feature]
+    }
+
+    /// The sets of a feature that has them.
+    #[inline]
+    pub fn sets(&self, feature: usize) -> Option<&Sets> {
+        self.set_features.iter().find(|set| set.feature == feature).map(|set| set.sets.as_ref())
+    }
+
+    #[inline]
     pub fn difference(&self, feature: usize, a: Case, b: Case) -> f64 {
-        gap(self.point(a)[feature], self.point(b)[feature])
+        let (a, b) = (self.point(a)[feature], self.point(b)[feature]);
+        match self.sets(feature) {
+            Some(sets) => 1.0 - sets.overlap(a, b),
+            None => gap(a, b),
+        }
     }
 
     #[inline(always)]
@@ -93,6 +134,13 @@ impl Space {
         let mut sum = (sums[0] + sums[2]) + (sums[1] + sums[3]);
         for ((&a, &b), &weight) in a_rest.iter().zip(b_rest).zip(weight_rest) {
             sum += part(a, b, weight);
+        }
+        // Equal sets have counted in full above, as levels do, and all others as nothing.
+        for SetFeature { feature, sets } in &self.set_features {
+            let (a, b) = (self.point(a)[*feature], self.point(b)[*feature]);
+            if a != b {
+                sum += weights[*feature] * sets.overlap(a, b);
+            }
         }
         sum
     }

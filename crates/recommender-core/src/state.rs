@@ -70,6 +70,10 @@ impl<'a> State<'a> {
         self.satisfying.iter()
     }
 
+    pub fn eligible_count(&self) -> usize {
+        cases::count(&self.satisfying) as usize
+    }
+
     /// A critique with its matches counted. For use in [`Policy::offer`](crate::Policy::offer).
     pub fn offer(&self, critique: Critique) -> Offer {
         let patterns = critique.units().iter().map(|&unit| self.pattern(unit));

@@ -49,6 +49,11 @@ impl Strategy {
         [Ranking::HTTP, Ranking::PYTHON].contains(&self.ranking) || self.selector == Selector::PYTHON
     }
 
+    /// How many sessions its outside recommender should be given at the same time.
+    pub fn calls_at_once(&self) -> Option<usize> {
+        self.outside.as_ref().map(|outside| outside.0.calls_at_once())
+    }
+
     /// Whether it is pointless without past sessions to learn from.
     pub fn needs_history(&self) -> bool {
         self.ranking.0.needs_history || self.selector.0.needs_history

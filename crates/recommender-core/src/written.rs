@@ -1,7 +1,7 @@
 //! Between critiques as text and critiques of a catalogue.
 
 use crate::syntax::{self, Part, Syntax};
-use crate::{Case, Catalogue, Constraint, Critique, Operator, Stated, Unit};
+use crate::{Case, Catalogue, Constraint, Critique, Kind, Operator, Stated, Unit};
 
 /// A written critique whose features have been found in the catalogue.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,7 +25,8 @@ impl FoundPart {
         let index = catalogue.find_feature(name).ok_or_else(|| format!("the catalogue has no feature `{name}`"))?;
         let feature = &catalogue.features()[index];
         if !feature.kind().is_ordered() && matches!(part.operator, Operator::Less | Operator::More) {
-            return Err(format!("`{name}` is nominal, so {} does not apply to it", part.operator));
+            let kind = if feature.kind() == Kind::Set { "a set" } else { "nominal" };
+            return Err(format!("`{name}` is {kind}, so {} does not apply to it", part.operator));
         }
         let value = match &part.value {
             Some(text) => Some(feature.parse(text).ok_or_else(|| format!("`{text}` is no value of `{name}`"))?),

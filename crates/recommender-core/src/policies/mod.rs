@@ -10,6 +10,8 @@ pub(crate) mod no_offers;
 pub(crate) mod random;
 pub(crate) mod similarity;
 pub(crate) mod support;
+mod trade_off;
+mod utility;
 
 use crate::policy::Method;
 
@@ -27,4 +29,6 @@ pub(crate) const BUILT_IN: &[(&str, &Method, &Method)] = &[
     ("experience", &experience::EXPERIENCE, &support::LOW_SUPPORT),
     ("high-support", &similarity::SIMILARITY, &support::HIGH_SUPPORT),
     ("random", &similarity::SIMILARITY, &random::RANDOM),
+    ("utility", &utility::UTILITY, &utility::UTILITY),
+    ("trade-off", &utility::UTILITY, &trade_off::TRADE_OFF),
 ];

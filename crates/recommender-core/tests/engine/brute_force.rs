@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use critlab_recommender_core::{Catalogue, Critique, Kind, Ranking, Recommender, Selector, Unit};
 use proptest::prelude::*;
 
-use crate::catalogues::{awkward, drawn};
+use crate::catalogues::{awkward, declared, drawn};
 
 /// A feature, an operator and a value.
 type Entry = (usize, &'static str, f64);
@@ -18,7 +18,7 @@ struct Plain<'a> {
     model: Vec<Entry>,
 }
 
-fn first_best(scores: &[f64]) -> Option<usize> {
+pub fn first_best(scores: &[f64]) -> Option<usize> {
     let best = scores.iter().copied().fold(f64::MIN, f64::max);
     scores.iter().position(|&score| score >= best - 1e-9)
 }
@@ -30,18 +30,29 @@ fn fresh<T: Ord>(a: &BTreeSet<T>, b: &BTreeSet<T>) -> f64 {
 impl Plain<'_> {
     fn entry(&self, unit: Unit) -> Entry {
         let feature = &self.catalogue.features()[unit.feature()];
-        let operators = if feature.kind() == Kind::Nominal { ["=", "!="] } else { ["<", ">"] };
+        let operators = if matches!(feature.kind(), Kind::Nominal | Kind::Set) { ["=", "!="] } else { ["<", ">"] };
         (unit.feature(), operators[unit.side()], feature.value(self.current))
     }
 
     fn holds(&self, case: usize, (feature, operator, value): Entry) -> bool {
         let held = self.catalogue.features()[feature].value(case);
         match operator {
+            _ if held.is_nan() || value.is_nan() => false,
+            _ if self.is_set(feature) => self.has(feature, held, value) == (operator == "="),
             "<" => held < value,
             ">" => held > value,
             "=" => held == value,
-            _ => held != value && !held.is_nan() && !value.is_nan(),
+            _ => held != value,
         }
+    }
+
+    fn is_set(&self, feature: usize) -> bool {
+        self.catalogue.features()[feature].kind() == Kind::Set
+    }
+
+    fn has(&self, feature: usize, set: f64, other: f64) -> bool {
+        let members = |value| self.catalogue.features()[feature].members(value).collect::<BTreeSet<_>>();
+        members(set).is_superset(&members(other))
     }
 
     fn cases(&self, units: &[Unit]) -> BTreeSet<usize> {
@@ -90,6 +101,12 @@ impl Plain<'_> {
             let (a, b) = (feature.value(case), feature.value(self.current));
             let local = match feature.range() {
                 _ if a.is_nan() || b.is_nan() => 0.0,
+                _ if feature.kind() == Kind::Set => {
+                    1.0 - fresh(&feature.members(a).collect(), &feature.members(b).collect())
+                }
+                Some((low, high)) if feature.is_logarithmic && high > low => {
+                    1.0 - (a / b).ln().abs() / (high / low).ln()
+                }
                 Some((low, high)) if feature.kind() != Kind::Nominal && high > low => {
                     let shrink = if (high - low).is_finite() { 1.0 } else { 0.25 };
                     1.0 - (a * shrink - b * shrink).abs() / (high * shrink - low * shrink)
@@ -104,14 +121,18 @@ impl Plain<'_> {
     /// Each case that satisfies the critique, with its score.
     fn rank(&mut self, units: &[Unit], ranking: &str) -> (Vec<usize>, Vec<f64>) {
         for (feature, operator, value) in units.iter().map(|&unit| self.entry(unit)).collect::<Vec<_>>() {
-            self.model.retain(|old| match operator {
+            let mut model = self.model.clone();
+            model.retain(|old| match operator {
                 _ if old.0 != feature => true,
+                "=" if self.is_set(feature) => !self.has(feature, value, old.2),
+                "!=" if self.is_set(feature) => !self.has(feature, old.2, value),
                 "<" => old.2 < value,
                 ">" => old.2 > value,
                 "=" => false,
                 _ => old.2 != value,
             });
-            self.model.push((feature, operator, value));
+            model.push((feature, operator, value));
+            self.model = model;
         }
         let score = |case: usize| {
             let satisfied = self.model.iter().filter(|&&entry| self.holds(case, entry)).count();
@@ -130,7 +151,7 @@ proptest! {
     #[test]
     fn mining_offers_and_ranking_follow_the_rules(
         seed: u64,
-        is_awkward in prop::bool::weighted(0.7),
+        sort in 0..4,
         cases in prop_oneof![3 => 2..80usize, 1 => 500..600usize],
         features in 1..6usize,
         missing in prop::sample::select(vec![0.0, 0.15]),
@@ -139,7 +160,11 @@ proptest! {
         (k, max_size, min_support, alpha) in (1..6usize, 2..5usize, 0.0..0.4f64, 0.0..1.0f64),
         choices in prop::collection::vec(0..1000usize, 6),
     ) {
-        let catalogue = &if is_awkward { awkward(seed, cases, features) } else { drawn(seed, cases, features, missing) };
+        let catalogue = &match sort {
+            0 => drawn(seed, cases, features, missing),
+            1 => declared(seed, cases, features),
+            _ => awkward(seed, cases, features),
+        };
         let usual = critlab_recommender_core::Strategy::new("", Ranking::named(ranking).unwrap(), Selector::named(selector).unwrap());
         let strategy = critlab_recommender_core::Strategy { k, max_size, min_support, alpha, ..usual };
         let recommender = Recommender::new(catalogue, strategy).unwrap();

@@ -1,4 +1,4 @@
-use critlab_recommender_core::{Catalogue, Feature, random};
+use critlab_recommender_core::{Better, Catalogue, Feature, random};
 use rand::RngExt;
 
 /// Numeric, nominal and constant features, with ties and unequal weights, and `missing` of the cells empty.
@@ -48,6 +48,31 @@ pub fn awkward(seed: u64, cases: usize, features: usize) -> Catalogue {
         // Some weight must be above 0.
         feature.weight = [0.0, 1e-7, 0.5, 1.0, 1.0, 3.0, 1e6][stream.random_range(usize::from(at == 0)..7)];
         feature
+    };
+    let features = (0..features).map(&mut feature).collect();
+    Catalogue::new(ids(cases), features).unwrap()
+}
+
+/// Features as a study declares them: sets, log scales and better directions, with a few gaps.
+pub fn declared(seed: u64, cases: usize, features: usize) -> Catalogue {
+    let mut stream = random::stream([seed]);
+    let mut feature = |at: usize| {
+        let name = format!("f{at}");
+        let cell = |_| Some(stream.random_range(1..64)).filter(|_| !stream.random_bool(0.05));
+        let cells: Vec<Option<u32>> = (0..cases).map(cell).collect();
+        let letters = ["a", "b", "c", "d", "e", "f"];
+        let members = |bits: u32| (0..6).filter(move |bit| bits >> bit & 1 == 1).map(move |bit| letters[bit]);
+        match stream.random_range(0..4) {
+            0 => Feature::set(&name, cells.iter().map(|cell| members(cell.unwrap_or(0)))),
+            1 => Feature::nominal(&name, cells.iter().map(|cell| cell.map(|level| letters[level as usize % 3]))),
+            _ => {
+                let mut feature =
+                    Feature::numeric(&name, cells.iter().map(|cell| cell.map(|value| f64::from(value * value))));
+                feature.is_logarithmic = stream.random_bool(0.5);
+                feature.better = [None, Some(Better::Lower), Some(Better::Higher)][stream.random_range(0..3)];
+                feature
+            }
+        }
     };
     let features = (0..features).map(&mut feature).collect();
     Catalogue::new(ids(cases), features).unwrap()

@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 
 use critlab_recommender_core::task::Task;
-use critlab_recommender_core::user::{ArtificialUser, Response};
+use critlab_recommender_core::user::ArtificialUser;
 use critlab_recommender_core::{
-    Catalogue, Critique, History, Offer, Ranking, Recommender, Selector, Session, Strategy, random,
+    Catalogue, Critique, Feedback, History, Offer, Ranking, Recommender, Selector, Session, Strategy, random,
 };
 
-use crate::catalogues::drawn;
+use crate::catalogues::{declared, drawn};
 
-type Cycle = (usize, Vec<Offer>, Response);
+type Cycle = (usize, Vec<Offer>, Feedback);
 
 fn every_strategy() -> Vec<Strategy> {
     let pair = |ranking: Ranking, selector: Selector| {
@@ -45,8 +45,7 @@ fn check_offers(catalogue: &Catalogue, strategy: &Strategy, (item, offers, _): &
 fn every_strategy_keeps_the_contract() {
     let mut history = History::default();
     history.add(1, drawn(0, 2, 1, 0.0).units(), 1);
-    for (seed, cases, features) in [(1, 2, 1), (2, 65, 4), (3, 530, 7)] {
-        let catalogue = drawn(seed, cases, features, 0.1);
+    for catalogue in [drawn(1, 2, 1, 0.1), drawn(2, 65, 4, 0.1), drawn(3, 530, 7, 0.1), declared(4, 90, 8)] {
         for strategy in every_strategy() {
             let recommender = Recommender::new(&catalogue, strategy.clone()).unwrap().with_history(Some(&history));
             let mut reused = recommender.session(0);
@@ -64,7 +63,7 @@ fn every_strategy_keeps_the_contract() {
                 for (at, cycle) in cycles.iter().enumerate() {
                     assert!(shown.insert(cycle.0), "{} shows no case twice", strategy.name);
                     check_offers(&catalogue, &strategy, cycle, &shown);
-                    let Response::Critique(critique) = cycle.2 else { break };
+                    let Feedback::Critique(critique) = cycle.2 else { break };
                     let next = cycles[at + 1].0;
                     blind.critique(critique);
                     assert!(catalogue.fits(next, critique, cycle.0));

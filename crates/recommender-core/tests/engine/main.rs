@@ -6,6 +6,7 @@ mod contract;
 mod figure_2;
 mod fitting;
 mod syntax;
+mod utility;
 
 fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(2005);
