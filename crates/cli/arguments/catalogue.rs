@@ -10,4 +10,7 @@ pub struct Catalogue {
     /// Its column of ids
     #[arg(long, value_name = "COLUMN")]
     id: Option<String>,
+    /// What to do with a cell that is no value of its feature, such as a word among numbers [default: refuse]
+    #[arg(long, value_name = "WHAT", value_parser = ["refuse", "missing"])]
+    bad_cells: Option<String>,
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Folder, assert_has};
+use crate::support::{Folder, assert_has, assert_says};
 
 #[test]
 fn units_missing_values_and_display_columns() {
@@ -11,7 +11,7 @@ fn units_missing_values_and_display_columns() {
     let features = json!([
         {"name": "RAM", "type": "numeric", "values": "8 GB to 16 GB"},
         {"name": "Weight", "missing": 1, "values": "1.37 kg to 1.37 kg"},
-        {"name": "Price", "values": "$999.5 to $1179"},
+        {"name": "Price", "values": "$999.50 to $1179"},
         {"name": "Card", "type": "nominal", "missing": 0},
     ]);
     let check = Folder::with(&[("cases.csv", cases)]).json("check --catalogue cases.csv");
@@ -46,4 +46,102 @@ fn a_log_is_checked_against_its_catalogue() {
         Folder::with(&[("cases.csv", "id,price\nx,2\ny,1\n"), ("log.csv", log), ("twice.csv", "id,price\nx,2\nx,1\n")]);
     folder.fails(1, "check log.csv --catalogue cases.csv", &["line 3", "item `q`", "no feature `colour`"]);
     folder.fails(1, "check --catalogue twice.csv", &["line 3", "`x`"]);
+}
+
+#[test]
+fn a_data_frames_index_gives_the_ids() {
+    let folder = Folder::with(&[("log.csv", "session,item,action,critique\ns,0,unit,price>\ns,209,accept,\n")]);
+    let check = folder.json("check log.csv --catalogue @tests/inputs/misread/ids-in-index.parquet");
+    assert_has(&check, json!({"catalogue": {"id": "id", "cases": 210}, "problems": []}));
+}
+
+#[test]
+fn genres_are_a_set_so_no_critique_is_broken() {
+    let replay = Folder::with(&[]).json(
+        "replay @tests/inputs/shapes/films-log.csv --catalogue @tests/inputs/shapes/films.csv \
+         --strategy standard --mode steps",
+    );
+    assert_has(&replay["untidy"], json!({"broken_critique": 0, "unsatisfiable_critique": 0, "unknown_critique": 0}));
+}
+
+#[test]
+fn sets_are_read_as_they_are_written() {
+    let cells = [["A", "B"], ["B", "C"], ["A", "C"], ["a", "D"]];
+    let written = [
+        ("", "{0}|{1}"),
+        ("", "\"['{0}', '{1}']\""),
+        ("", "{0} & {1}"),
+        ("tags.type = 'set'", "\"{0}, {1}\""),
+        ("tags.separator = '/'", "{0}/{1}"),
+    ];
+    for (settings, form) in written {
+        let row = |(row, cell): (usize, &[&str; 2])| {
+            format!("c{row},{}\n", form.replace("{0}", cell[0]).replace("{1}", cell[1]))
+        };
+        let cases = format!("id,tags\n{}c8,A\nc9,\n", cells.iter().enumerate().map(row).collect::<String>());
+        let cases = if form.contains('[') { cases.replace("c8,A", "c8,['A']") } else { cases };
+        let folder = Folder::with(&[("cases.csv", &cases), ("critlab.toml", &format!("[features]\n{settings}"))]);
+        let check = folder.json("check --catalogue cases.csv");
+        assert_has(&check["catalogue"]["features"], json!([{"type": "set", "missing": 1, "values": "A, B, C and D"}]));
+    }
+    let names = "id,shop\na,Home & Garden\nb,Toys & Games\nc,Home & Garden\nd,Books\n";
+    let check = Folder::with(&[("cases.csv", names)]).json("check --catalogue cases.csv");
+    assert_has(&check["catalogue"]["features"], json!([{"type": "nominal"}]));
+}
+
+#[test]
+fn free_text_and_addresses_are_no_features_unless_declared() {
+    let folder = Folder::with(&[("own.toml", "[features]\ndescription.type = 'nominal'")]);
+    let command = "check --catalogue @tests/inputs/shapes/free-text.csv";
+    assert_has(&folder.json(command)["catalogue"]["features"], json!([{"name": "price"}]));
+    assert_says(&folder.run(command), &["`description` is free text", "`img_path` holds addresses"]);
+    let declared = folder.json(&format!("{command} --config own.toml"));
+    assert_has(&declared["catalogue"]["features"], json!([{"name": "price"}, {"name": "description"}]));
+}
+
+#[test]
+fn other_ids_are_no_features_and_codes_are_not_numbers() {
+    let row = |row: usize| format!("c{row},{},Model {row},{},{}\n", row * 7919 % 1000, row % 3, 100 + row);
+    let cases = format!("id,sku,model,brand_id,price\n{}", (0..30).map(row).collect::<String>());
+    let check = Folder::with(&[("cases.csv", &cases)]).json("check --catalogue cases.csv");
+    let features = json!([{"name": "brand_id", "type": "nominal"}, {"name": "price", "type": "numeric"}]);
+    assert_has(&check["catalogue"]["features"], features);
+}
+
+#[test]
+fn recboles_items_have_ids_and_sets() {
+    let check = Folder::with(&[]).json("check --catalogue @tests/inputs/shapes/recbole.item");
+    let features =
+        json!([{"name": "year", "type": "numeric"}, {"name": "class", "type": "set", "values": "Comedy and Drama"}]);
+    assert_has(&check["catalogue"], json!({"id": "item_id", "features": features}));
+}
+
+#[test]
+fn every_bad_column_is_named_at_once_and_its_cells_can_be_missing() {
+    let folder = Folder::with(&[]);
+    let command = "check --catalogue @tests/inputs/shapes/cars.csv";
+    folder.fails(1, command, &["`mileage`", "`20 km/kg` (line 20)", "`power`", "`bhp` (line 21)", "--bad-cells"]);
+    let check = folder.json(&format!("{command} --bad-cells missing"));
+    assert_has(&check["catalogue"]["features"], json!([{"missing": 1, "unit": "kmpl"}, {"missing": 1, "unit": "bhp"}]));
+    assert_says(&check["catalogue"]["notes"].to_string(), &["`20 km/kg` (line 20), read as missing"]);
+}
+
+#[test]
+fn settings_that_do_not_fit_their_features_are_all_named() {
+    let settings = "[features]\nprice.scale = 'log'\nmake.better = 'lower'\nsize.levels = ['S', 'L']";
+    let folder = Folder::with(&[("cases.csv", "id,price,make,size\na,0,x,S\nb,5,y,XL\n"), ("critlab.toml", settings)]);
+    folder.fails(1, "simulate --catalogue cases.csv", &["`0` (line 2)", "`better` needs numbers", "`XL` (line 3)"]);
+}
+
+#[test]
+fn on_a_log_scale_the_nearer_price_is_the_nearer_ratio() {
+    // From 100, the price 40 is nearer by difference and 200 by ratio.
+    let folder = Folder::with(&[
+        ("cases.csv", "id,price,zoom\na,100,1\nb,40,2\nc,200,2\n"),
+        ("log.csv", "session,item,action,critique\ns,a,unit,zoom>\ns,c,accept,\n"),
+        ("log.toml", "[features]\nprice.scale = 'log'"),
+    ]);
+    let command = "replay log.csv --catalogue cases.csv --strategy standard --mode steps";
+    assert_has(&folder.json(command)["steps"], json!([{"same_item": 0}]));
+    assert_has(&folder.json(&format!("{command} --config log.toml"))["steps"], json!([{"same_item": 1}]));
 }

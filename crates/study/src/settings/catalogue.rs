@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use critlab_tables::ReadOptions;
-use critlab_tables::catalogue::{CatalogueOptions, FeatureSettings};
+use critlab_tables::catalogue::{BadCells, CatalogueOptions, FeatureSettings};
 use critlab_tables::number::Decimal;
 use serde::Deserialize;
 
@@ -13,11 +13,18 @@ use serde::Deserialize;
 pub(crate) struct CatalogueSettings {
     pub catalogue: Option<PathBuf>,
     pub id: Option<String>,
+    pub bad_cells: BadCells,
     pub features: BTreeMap<String, FeatureSettings>,
 }
 
 impl CatalogueSettings {
     pub fn options(&self, read: ReadOptions, decimal: Option<Decimal>) -> CatalogueOptions {
-        CatalogueOptions { read, id: self.id.clone(), decimal, features: self.features.clone() }
+        CatalogueOptions {
+            read,
+            id: self.id.clone(),
+            decimal,
+            bad_cells: self.bad_cells,
+            features: self.features.clone(),
+        }
     }
 }

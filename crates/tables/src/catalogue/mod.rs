@@ -1,44 +1,19 @@
 //! Reads a catalogue: one row for each case.
 
-mod columns;
+mod column;
+mod features;
+mod guess;
+mod ids;
+mod rows;
+mod settings;
 
-use std::collections::BTreeMap;
-
-use critlab_recommender_core::{Catalogue, Feature, Kind, MAX_CASES, MAX_FEATURES};
+use critlab_recommender_core::{Catalogue, Error as EngineError, Feature, MAX_CASES, MAX_FEATURES};
 use rayon::prelude::*;
 
-use crate::number::Decimal;
-use crate::{
-    Held, Problem, ReadOptions, Reading, Result, Source, Tables, Want, Watch, is_total, name_key, quoted_list,
-};
-use columns::Cells;
-
-/// What a study says of one feature.
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct FeatureSettings {
-    #[serde(rename = "type")]
-    pub kind: Option<Kind>,
-    /// From lowest to highest, which makes `<` and `>` apply.
-    pub levels: Option<Vec<String>>,
-    pub weight: Option<f64>,
-    pub label: Option<String>,
-    pub unit: Option<String>,
-    /// The wording of its unit critiques.
-    pub less: Option<String>,
-    pub more: Option<String>,
-    pub same: Option<String>,
-    pub different: Option<String>,
-    pub ignore: bool,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct CatalogueOptions {
-    pub read: ReadOptions,
-    pub id: Option<String>,
-    pub decimal: Option<Decimal>,
-    pub features: BTreeMap<String, FeatureSettings>,
-}
+use crate::{ColumnRequest, Problem, Reading, Result, Source, Tables, Watch, name_key, quoted_list, same_name};
+use column::Column;
+use features::read_feature;
+pub use settings::{BadCells, CatalogueOptions, FeatureSettings, Scale};
 
 /// How a catalogue was read.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -47,29 +22,14 @@ pub struct CatalogueReading {
     pub reading: Reading,
     /// `None` if cases go by their row numbers.
     pub id: Option<String>,
-    /// Rows and columns that were left out.
+    /// Rows, columns and cells that were left out.
     pub notes: Vec<String>,
+    /// Those of the notes that every command should repeat: the columns and cells that were judged unfit.
+    #[serde(skip)]
+    pub cautions: Vec<String>,
 }
 
 const DISPLAY_COLUMNS: [&str; 3] = ["name", "title", "image"];
-const TYPE_WORDS: [&str; 16] = [
-    "string",
-    "text",
-    "cat",
-    "categorical",
-    "nominal",
-    "double",
-    "float",
-    "real",
-    "number",
-    "numeric",
-    "int",
-    "integer",
-    "bool",
-    "boolean",
-    "date",
-    "ordinal",
-];
 
 pub fn read_catalogue(
     source: &Source,
@@ -82,86 +42,140 @@ pub fn read_catalogue(
 fn read(source: &Source, options: &CatalogueOptions, watch: &Watch) -> Result<(Catalogue, CatalogueReading)> {
     let mut tables = Tables::open(std::slice::from_ref(source), &options.read)?;
     tables.find_all_columns(watch)?;
-    let mut names = tables.columns();
-    let settings =
-        |name: &str| options.features.iter().find(|(own, _)| name_key(own) == name_key(name)).map(|found| found.1);
-    for name in options.features.keys().chain(options.id.iter().filter(|name| !name.is_empty())) {
-        if !names.iter().any(|known| name_key(known) == name_key(name)) {
-            return Err(
-                Problem::new(format!("it has no column `{name}`; its columns are {}", quoted_list(&names))).into()
-            );
-        }
-    }
-    names.retain(|name| !settings(name).is_some_and(|settings| settings.ignore));
-    if names.len() > MAX_FEATURES + DISPLAY_COLUMNS.len() + 1 {
-        return Err(
-            Problem::new(format!("its {} columns are past the limit of {MAX_FEATURES} features", names.len())).into()
-        );
-    }
+    let table = &tables.each()[0];
+    let mut names = columns_to_read(&tables, options)?;
+    let width = names.len();
     // A first column with no name is a data frame's index: row numbers, or else the ids.
-    let has_index = tables.each()[0].columns().first().is_some_and(String::is_empty);
-    let wants: Vec<Want> = names.iter().chain(has_index.then_some(&"")).map(|name| Want::text(name)).collect();
-    let held = tables.hold_whole(&wants, watch, MAX_CASES)?;
-    let mut notes = Vec::new();
-    let rows = case_rows(&held, names.len(), &mut notes);
-    if rows.len() < 2 || names.is_empty() {
-        return Err(Problem::new(critlab_recommender_core::Error::TooSmall).into());
+    if table.columns().first().is_some_and(String::is_empty) {
+        names.push("");
     }
-    let all = names.iter().chain(has_index.then_some(&"")).collect::<Vec<_>>().into_par_iter().enumerate();
-    let mut columns: Vec<Cells> = all.map(|(column, name)| Cells::new(name, &held, column, &rows)).collect();
-    let index = has_index.then(|| columns.pop()).flatten().filter(Cells::is_distinct);
-    let named = |name: &str| columns.iter().position(|column| name_key(column.name) == name_key(name));
-    let is_index_meant = options.id.as_deref() == Some("") || index.as_ref().is_some_and(|index| !index.is_numeric());
-    let id_column =
-        named(options.id.as_deref().unwrap_or("id")).or((!is_index_meant && columns[0].could_be_ids()).then_some(0));
-    if index.is_some() && id_column.is_some() {
-        notes
-            .push("The unnamed first column is a data frame's index, and is left out; --id '' makes it the id.".into());
+    let requests: Vec<ColumnRequest> = names.iter().map(|name| ColumnRequest::text(name)).collect();
+    let loaded = tables.load_all(&requests, watch, MAX_CASES)?;
+    let mut reading = CatalogueReading { reading: table.reading(), id: None, notes: Vec::new(), cautions: Vec::new() };
+    let rows = rows::case_rows(&loaded, width, &mut reading.notes);
+    if rows.len() < 2 || width == 0 {
+        return Err(Problem::new(EngineError::TooSmall).into());
     }
-    let id_cells = id_column.map(|column| &columns[column]).or(index.as_ref());
-    let ids = match id_cells {
-        Some(cells) => cells.ids()?,
+
+    let mut columns: Vec<Column> =
+        names.par_iter().enumerate().map(|(position, name)| Column::new(name, &loaded, position, &rows)).collect();
+    let index = columns.drain(width..).find(Column::is_distinct);
+    for column in &mut columns {
+        column.declared_type = table.declared_type(column.name);
+    }
+    let id_position = ids::id_column(&columns, options.id.as_deref(), table.index_column(), index.as_ref());
+    if index.is_some() && id_position.is_some() && table.index_column().is_none() {
+        let note = "The unnamed first column is a data frame's index, and is left out; --id '' makes it the id.";
+        reading.notes.push(note.into());
+    }
+    let id_column = id_position.map(|position| &columns[position]).or(index.as_ref());
+    reading.id = id_column.map(|column| column.name.to_owned());
+    let ids = match id_column {
+        Some(column) => ids::ids(column)?,
         None => (1..=rows.len()).map(|row| row.to_string()).collect(),
     };
-    let shown = |name: &str| named(name).map(|column| columns[column].each().map(String::from).collect::<Vec<_>>());
-    let mut candidates = Vec::new();
-    for (_, cells) in columns.iter().enumerate().filter(|&(column, _)| Some(column) != id_column) {
-        if cells.each().all(str::is_empty) {
-            notes.push(format!("Column `{}` is empty, and is left out.", cells.name));
-        } else if !DISPLAY_COLUMNS.contains(&name_key(cells.name).as_str()) {
-            notes.extend(cells.respelt());
-            candidates.push(cells);
-        }
-    }
-    let in_other_columns =
-        candidates.iter().filter(|cells| cells.is_numeric()).find_map(|cells| cells.numbers.own_decimal());
-    let decimal = options.decimal.or(in_other_columns).or(tables.implied_decimal());
-    let features: Vec<Result<Feature>> =
-        candidates.par_iter().map(|cells| cells.feature(settings(cells.name), decimal)).collect();
-    let mut catalogue = Catalogue::new(ids, features.into_iter().collect::<Result<_>>()?).map_err(Problem::new)?;
+
+    let others = columns.iter().enumerate().filter(|&(position, _)| Some(position) != id_position);
+    let chosen = feature_columns(others.map(|(_, column)| column), options, &mut reading)?;
+    let features = read_features(&chosen, &tables, options, &mut reading)?;
+    let mut catalogue = Catalogue::new(ids, features).map_err(Problem::new)?;
+    let shown = |name: &str| {
+        let column = columns.iter().find(|column| same_name(column.name, name))?;
+        Some(column.cells().map(|cell| cell.text.to_owned()).collect())
+    };
     catalogue.names = shown("name").or_else(|| shown("title")).unwrap_or_default();
     catalogue.images = shown("image").unwrap_or_default();
-    let id = id_cells.map(|cells| cells.name.to_owned());
-    Ok((catalogue, CatalogueReading { reading: tables.each()[0].reading(), id, notes }))
+    reading.notes.extend_from_slice(&reading.cautions);
+    Ok((catalogue, reading))
 }
 
-/// The rows that are cases: not a row of types under the header, nor a total at the foot.
-fn case_rows(held: &Held, width: usize, notes: &mut Vec<String>) -> Vec<usize> {
-    let mut rows: Vec<usize> = (0..held.len()).filter(|&row| !held.is_blank(row)).collect();
-    let cells = |row: usize| (0..width).map(move |column| held.cell(column, row));
-    let is_types = |row: usize| cells(row).all(|cell| TYPE_WORDS.contains(&cell.to_lowercase().as_str()));
-    if rows.first().is_some_and(|&first| is_types(first)) {
-        notes.push(format!("Line {} names the columns' types, and is left out.", held.places[rows.remove(0)].line));
+/// The named columns that are not ignored. Fails if the options name one that is not there.
+fn columns_to_read<'t>(tables: &'t Tables, options: &CatalogueOptions) -> Result<Vec<&'t str>> {
+    let mut names = tables.columns();
+    let asked = options.features.keys().chain(options.id.iter().filter(|name| !name.is_empty()));
+    let absent: Vec<&String> = asked.filter(|name| !names.iter().any(|known| same_name(known, name))).collect();
+    if !absent.is_empty() {
+        let cause = format!("it has no column {}; its columns are {}", quoted_list(absent), quoted_list(&names));
+        return Err(Problem::new(cause).into());
     }
-    while let [above @ .., last] = rows.as_slice() {
-        let first_cell = cells(*last).next().unwrap_or_default();
-        let filled = cells(*last).filter(|cell| !cell.is_empty()).count();
-        let lacks_id = first_cell.is_empty() && filled * 2 < width && above.iter().all(|&row| held.code(0, row) != 0);
-        if !lacks_id && !is_total(first_cell) {
-            break;
+    names.retain(|name| !options.settings_of(name).is_some_and(|settings| settings.ignore));
+    if names.len() > MAX_FEATURES + DISPLAY_COLUMNS.len() + 1 {
+        let cause = format!("its {} columns are past the limit of {MAX_FEATURES} features", names.len());
+        return Err(Problem::new(cause).into());
+    }
+    Ok(names)
+}
+
+fn feature_columns<'c>(
+    columns: impl Iterator<Item = &'c Column<'c>>,
+    options: &CatalogueOptions,
+    reading: &mut CatalogueReading,
+) -> Result<Vec<&'c Column<'c>>> {
+    let mut chosen = Vec::new();
+    for column in columns {
+        let name = column.name;
+        if column.filled_texts().next().is_none() {
+            reading.notes.push(format!("Column `{name}` is empty, and is left out."));
+        } else if DISPLAY_COLUMNS.contains(&name_key(name).as_str()) {
+            continue;
+        } else if options.settings_of(name).is_none()
+            && let Some(reason) = guess::reason_to_leave_out(column)
+        {
+            let caution =
+                format!("Column `{name}` {reason}, so it is no feature unless it has a `type` under [features].");
+            reading.cautions.push(caution);
+        } else {
+            chosen.push(column);
         }
-        notes.push(format!("Line {} is a stray row or a total, not a case, and is left out.", held.places[*last].line));
-        rows.pop();
     }
-    rows
+    if chosen.is_empty() && !reading.cautions.is_empty() {
+        return Err(Problem::new(EngineError::TooSmall).remedy(reading.cautions.join("\n  ")).into());
+    }
+    Ok(chosen)
+}
+
+/// Fails with all that is wrong in every column, so that one run is enough to mend the file.
+fn read_features(
+    columns: &[&Column],
+    tables: &Tables,
+    options: &CatalogueOptions,
+    reading: &mut CatalogueReading,
+) -> Result<Vec<Feature>> {
+    let mut numeric = columns.iter().filter(|column| column.is_numeric());
+    let decimal = options.decimal.or_else(|| numeric.find_map(|column| column.numbers.own_decimal()));
+    let nothing_said = FeatureSettings::default();
+    let read_column = |column: &&Column| {
+        let settings = options.settings_of(column.name).unwrap_or(&nothing_said);
+        read_feature(column, settings, tables.decimal_for(column.name, decimal))
+    };
+    let mut features = Vec::new();
+    let mut problems = Vec::new();
+    for read in columns.par_iter().map(read_column).collect::<Vec<_>>() {
+        match read {
+            Ok(read) => {
+                match (read.bad_cells, options.bad_cells) {
+                    (None, _) => {}
+                    (Some(bad), BadCells::Missing) => reading.cautions.push(format!("The {bad}, read as missing.")),
+                    (Some(bad), BadCells::Refuse) => problems.push(Problem::new(bad).remedy(BAD_CELLS_REMEDY)),
+                }
+                reading.notes.extend(read.note);
+                features.push(read.feature);
+            }
+            Err(problem) => problems.push(problem),
+        }
+    }
+    if problems.is_empty() { Ok(features) } else { Err(as_one(&problems).into()) }
+}
+
+const BAD_CELLS_REMEDY: &str = "Correct those cells, read them as missing with --bad-cells missing, \
+    or give the column type = \"nominal\" under [features] in critlab.toml.";
+
+/// Every cause, and each remedy once.
+fn as_one(problems: &[Problem]) -> Problem {
+    let causes: Vec<&str> = problems.iter().map(|problem| problem.cause.as_str()).collect();
+    let mut remedies: Vec<&str> = problems.iter().filter_map(|problem| problem.remedy.as_deref()).collect();
+    remedies.sort_unstable();
+    remedies.dedup();
+    let problem = Problem::new(causes.join(";\n  "));
+    if remedies.is_empty() { problem } else { problem.remedy(remedies.join("\n  ")) }
 }

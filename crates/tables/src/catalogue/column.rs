@@ -1,0 +1,85 @@
+//! The cells of one column of a catalogue.
+
+use crate::number::{Numbers, is_missing};
+use crate::{DeclaredType, LoadedRows, usual_spellings};
+
+/// A column's distinct texts are numbered by *codes*, and the empty text has code 0.
+pub(super) struct Column<'a> {
+    pub name: &'a str,
+    pub declared_type: Option<DeclaredType>,
+    loaded: &'a LoadedRows,
+    position: usize,
+    /// The loaded rows that are cases.
+    rows: &'a [usize],
+    /// For each code, the number of cases that have it.
+    counts: Vec<usize>,
+    pub numbers: Numbers<'a>,
+}
+
+/// One case's cell.
+#[derive(Clone, Copy)]
+pub(super) struct Cell<'a> {
+    pub text: &'a str,
+    pub code: usize,
+    pub line: u32,
+}
+
+/// Whether a cell of a column of names has no value.
+pub(super) fn is_missing_text(text: &str) -> bool {
+    text.is_empty()
+}
+
+impl<'a> Column<'a> {
+    pub fn new(name: &'a str, loaded: &'a LoadedRows, position: usize, rows: &'a [usize]) -> Self {
+        let mut counts = vec![0; loaded.texts[position].count()];
+        for &row in rows {
+            counts[loaded.code(position, row) as usize] += 1;
+        }
+        let texts = loaded.texts[position].iter().zip(&counts);
+        let numbers = Numbers::new(texts.map(|(text, &count)| (if count > 0 { text } else { "" }, count)));
+        Self { name, declared_type: None, loaded, position, rows, counts, numbers }
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cell<'a>> + use<'a> {
+        let (loaded, position) = (self.loaded, self.position);
+        self.rows.iter().map(move |&row| Cell {
+            text: loaded.cell(position, row),
+            code: loaded.code(position, row) as usize,
+            line: loaded.places[row].line,
+        })
+    }
+
+    /// Each code's text, and the number of cases that have it.
+    pub fn texts(&self) -> impl Iterator<Item = (&'a str, usize)> {
+        self.loaded.texts[self.position].iter().zip(self.counts.iter().copied())
+    }
+
+    /// The same for the texts that some case has, and that are values.
+    pub fn filled_texts(&self) -> impl Iterator<Item = (&'a str, usize)> {
+        self.texts().filter(|&(text, count)| count > 0 && !is_missing_text(text))
+    }
+
+    /// Whether every case has a text of its own.
+    pub fn is_distinct(&self) -> bool {
+        self.counts[0] == 0 && self.counts.iter().all(|&count| count <= 1)
+    }
+
+    /// Whether at least 90% of its filled cells are numbers.
+    pub fn is_numeric(&self) -> bool {
+        let mut filled = 0;
+        let mut numbers = 0;
+        for (code, (text, count)) in self.texts().enumerate() {
+            filled += if is_missing(text) { 0 } else { count };
+            numbers += if self.numbers.is_number(code) { count } else { 0 };
+        }
+        numbers > 0 && numbers * 10 >= filled * 9
+    }
+
+    /// For each code, the spelling that stands for its text: one of `levels`, or else the commonest.
+    pub fn spellings<'s>(&'s self, levels: &'s [String]) -> Vec<&'s str> {
+        let texts = self.texts().map(|(text, count)| (text, count as u64));
+        let usual = usual_spellings(texts.chain(levels.iter().map(|level| (level.as_str(), u64::MAX))));
+        let spelling = |((text, _), usual)| if levels.iter().any(|level| level == text) { text } else { usual };
+        self.texts().zip(usual).map(spelling).collect()
+    }
+}
