@@ -6,8 +6,7 @@ use super::finite;
 #[derive(Args, Serialize)]
 #[command(next_help_heading = "Strategies (a list of values is swept)")]
 pub struct Strategies {
-    /// unit, standard, standard-diversity, incremental, incremental-diversity, feature-overlap, case-overlap, informed, experience, high-support, random, RANKING+SELECTOR, or a name from critlab.toml
-    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', help = strategy_help())]
     strategy: Vec<String>,
     /// Compound critiques on offer [default: 3]
     #[arg(long, value_name = "N,...", value_delimiter = ',')]
@@ -21,10 +20,15 @@ pub struct Strategies {
     /// The weight of low support against diversity, in the overlap selectors [default: 0.5]
     #[arg(long, value_name = "WEIGHT,...", value_delimiter = ',', value_parser = finite)]
     alpha: Vec<f64>,
-    /// Past sessions for the experience ranking to learn from
+    /// Past sessions for the strategies that learn from them
     #[arg(long, value_name = "LOG")]
     history: Vec<String>,
     /// For all that is random [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+}
+
+fn strategy_help() -> String {
+    let built_in = critlab_study::built_in_strategies().join(", ");
+    format!("{built_in}, RANKING+SELECTOR, or a name from critlab.toml, which may be a recommender of your own")
 }

@@ -2,8 +2,11 @@
 
 mod failure;
 mod input;
+mod policy;
 mod results;
 mod run;
+mod state;
+mod stepping;
 mod study;
 
 #[pyo3::pymodule]
@@ -11,6 +14,8 @@ mod _critlab {
     #[pymodule_export]
     use crate::{
         results::{Answer, Results},
+        state::CycleState,
+        stepping::{Recommender, SteppedSession},
         study::Study,
     };
 

@@ -1,15 +1,24 @@
 //! The commands, and the stages of a job that is split over machines.
 
+use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use critlab_recommender_core::Outside;
 use critlab_study::{Job, Packed, Request, Stage};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
 use crate::input::{input, inputs};
+use crate::policy::PythonRecommender;
 use crate::results::{Answer, Results};
 use crate::run::{UsageError, exception, watched};
+use crate::stepping::Recommender;
+
+/// A strategy's name, and those of its ranking and its selector that are functions.
+#[derive(FromPyObject)]
+struct StrategyFunctions(String, Option<Py<PyAny>>, Option<Py<PyAny>>);
 
 #[pyclass(frozen, module = "critlab._critlab")]
 pub struct Study(critlab_study::Study);
@@ -24,6 +33,7 @@ impl Study {
         history: Vec<Bound<PyAny>>,
         config: Option<PathBuf>,
         options: &str,
+        functions: Vec<StrategyFunctions>,
     ) -> PyResult<Self> {
         let not_plain = |_| UsageError::new_err("options must be text, finite numbers, or lists or dicts of them");
         let request = Request {
@@ -35,7 +45,11 @@ impl Study {
             config,
             default_config: None,
         };
-        critlab_study::Study::open(request).map(Self).map_err(exception)
+        let mut study = critlab_study::Study::open(request).map_err(exception)?;
+        for StrategyFunctions(name, ranking, selector) in functions {
+            study.supply_recommender(&name, Outside(Arc::new(PythonRecommender::new(ranking, selector))));
+        }
+        Ok(Self(study))
     }
 
     fn analyse(&self, py: Python) -> PyResult<Results> {
@@ -58,6 +72,24 @@ impl Study {
 
     fn power(&self, py: Python) -> PyResult<Answer> {
         watched(py, |watch| self.0.power(watch)).map(Answer)
+    }
+
+    fn serve(&self, py: Python, database: PathBuf, host: &str, port: u16, listening: Py<PyAny>) -> PyResult<()> {
+        let not_an_address =
+            |_| UsageError::new_err(format!("host must be an address such as 127.0.0.1, not `{host}`"));
+        let host: IpAddr = host.parse().map_err(not_an_address)?;
+        let announce = |address: SocketAddr| {
+            Python::attach(|py| {
+                if let Err(error) = listening.call1(py, (address.to_string(),)) {
+                    error.write_unraisable(py, None);
+                }
+            });
+        };
+        watched(py, |watch| self.0.serve(&database, SocketAddr::new(host, port), watch, announce))
+    }
+
+    fn recommender(&self, py: Python) -> PyResult<Recommender> {
+        watched(py, |watch| self.0.engine(watch)).map(Recommender::from)
     }
 
     fn partition_columns(&self, py: Python) -> PyResult<(Option<String>, Option<String>)> {

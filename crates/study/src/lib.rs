@@ -30,4 +30,5 @@ pub use error::{Error, Result};
 pub use output::finish_writing;
 pub use results::{Answer, Results};
 pub use settings::setting_names;
+pub use strategies::{Engine, built_in_strategies};
 pub use study::{Input, Packed, Request, Study};

@@ -94,6 +94,9 @@ impl Study {
             Some(path) => config::read(path)?,
             None => config::parse(request.default_config.unwrap_or_default(), config::FILE_NAME, Path::new(""))?,
         };
+        if request.config.is_none() {
+            crate::strategies::mark_urls_as_found(&mut given);
+        }
         config::merge(&mut given, config::normalise(request.options).map_err(Error::Usage)?);
         let settings =
             Settings::read(&Value::Object(given.clone())).map_err(|error| Error::Usage(error.to_string()))?;
@@ -215,9 +218,11 @@ impl Study {
 
     pub(crate) fn provenance(&self, catalogue: Option<&CatalogueReading>) -> Result<Provenance> {
         let options = self.log_options()?;
-        let mut settings = config::described(&self.given, self.settings.reading.keep_ids, |column| {
-            options.attribute_key(column) == Role::User.name()
-        });
+        let mut settings = config::described(
+            &crate::strategies::without_urls(&self.given),
+            self.settings.reading.keep_ids,
+            |column| options.attribute_key(column) == Role::User.name(),
+        );
         settings.retain(|(name, _)| catalogue.is_some() || !["features", "strategies"].contains(&name.as_str()));
         let mut provenance = Provenance { inputs: Vec::new(), settings };
         if let Some(CatalogueReading { reading, .. }) = catalogue {

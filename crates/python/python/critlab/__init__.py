@@ -4,10 +4,12 @@ A log or a catalogue is a path, or a pandas, Polars or PyArrow table; a log can 
 Keywords are the options of the `critlab` command, and are listed in `critlab.options`.
 """
 
+from contextlib import suppress
 from typing import Unpack, overload
 
 from critlab._critlab import VERSION as __version__
-from critlab.errors import Error, InputError, OutputError, UsageError
+from critlab._critlab import Session, State
+from critlab.errors import Error, InputError, OutputError, RecommenderError, UsageError
 from critlab.options import (
     AnalyseOptions,
     Input,
@@ -15,10 +17,15 @@ from critlab.options import (
     Path,
     PowerOptions,
     ReplayOptions,
+    ServeOptions,
     SimulateOptions,
+    check_keywords,
     open_study,
 )
+from critlab.options.figures import with_category_order
+from critlab.recommender import Recommender
 from critlab.results import Answer, Chart, Results
+from critlab.strategy import Strategy
 
 __all__ = [
     "Answer",
@@ -26,20 +33,27 @@ __all__ = [
     "Error",
     "InputError",
     "OutputError",
+    "Recommender",
+    "RecommenderError",
     "Results",
+    "Session",
+    "State",
+    "Strategy",
     "UsageError",
     "__version__",
     "analyse",
     "analyze",
     "power",
     "replay",
+    "serve",
     "simulate",
 ]
 
 
 def analyse(logs: Inputs, *, out: Path | None = None, **options: Unpack[AnalyseOptions]) -> Results:
     """Measures a trial's log and compares its strategies. With `out`, also writes the report there."""
-    return Results(open_study(logs, None, options).analyse(), out)
+    check_keywords("analyse", options, AnalyseOptions)
+    return Results(open_study(logs, None, with_category_order(logs, options)).analyse(), out)
 
 
 analyze = analyse
@@ -71,7 +85,8 @@ def replay(
 
     `log` is a file for the simulated sessions. With `session`, that one is traced cycle by cycle instead.
     """
-    study = open_study(logs, catalogue, options)
+    check_keywords("replay", options, ReplayOptions)
+    study = open_study(logs, catalogue, with_category_order(logs, options))
     return Results(study.replay(log), out) if session is None else Answer(study.trace(str(session)))
 
 
@@ -83,9 +98,26 @@ def simulate(
     **options: Unpack[SimulateOptions],
 ) -> Results:
     """Runs artificial users over a catalogue. `log` is a file for their sessions."""
+    check_keywords("simulate", options, SimulateOptions)
     return Results(open_study(None, catalogue, options).simulate(log), out)
 
 
 def power(logs: Inputs, **options: Unpack[PowerOptions]) -> Answer:
     """Estimates the users that a next trial needs."""
+    check_keywords("power", options, PowerOptions)
     return Answer(open_study(logs, None, options).power())
+
+
+def serve(
+    catalogue: Input | None = None,
+    *,
+    db: Path = "critlab-trial.db",
+    port: int = 8080,
+    host: str = "127.0.0.1",
+    **options: Unpack[ServeOptions],
+) -> None:
+    """Runs a trial in the browser until it is interrupted. It prints its address; port 0 takes any free one."""
+    check_keywords("serve", options, ServeOptions)
+    study = open_study(None, catalogue, options)
+    with suppress(KeyboardInterrupt):
+        study.serve(db, host, port, lambda address: print(f"http://{address}/", flush=True))

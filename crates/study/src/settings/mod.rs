@@ -20,7 +20,7 @@ pub(crate) use experiments::ExperimentSettings;
 pub(crate) use figures::FigureSettings;
 pub(crate) use forms::{Sessions, Share};
 pub(crate) use reading::ReadingSettings;
-pub(crate) use strategies::StrategyChoice;
+pub(crate) use strategies::{StrategyChoice, StrategyDefinition};
 
 use keys::keys_of;
 
