@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use critlab_study::{Error, Result};
 
-use commands::{analyse, check, convert, power, replay, serve, simulate};
+use commands::{analyse, check, convert, participants, power, replay, serve, simulate};
 
 /// Analyse, chart and replay trials of critiquing recommenders
 #[derive(Parser)]
@@ -41,6 +41,8 @@ enum Command {
     Power(power::Arguments),
     /// Run a trial in the browser
     Serve(serve::Arguments),
+    /// List a trial's participants, or erase one
+    Participants(participants::Arguments),
     /// Print a script that completes critlab's options in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -54,6 +56,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Convert(arguments) => convert::run(arguments),
         Command::Power(arguments) => power::run(arguments),
         Command::Serve(arguments) => serve::run(arguments),
+        Command::Participants(arguments) => participants::run(arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "critlab", &mut script);

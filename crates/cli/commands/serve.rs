@@ -37,22 +37,25 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let mut request = arguments.files.request(&arguments);
-    let (mut study, db) = (open(request.clone())?, arguments.db.display());
-    let mut replay = format!("critlab replay {db} --catalogue FILE");
+    let mut study = open(request.clone())?;
     if !study.has_catalogue() {
         sample::use_catalogue(&mut request);
-        request.config = study.config;
-        (study, replay) = (open(request)?, format!("critlab replay {db} --sample"));
+        // A file of settings takes the place of the sample's. It is found again, since a named one is trusted more.
+        if study.config.is_some() {
+            request.default_config = None;
+        }
+        study = open(request)?;
     }
+    let db = arguments.db.display();
     let listening = |address| {
         console::leave_to_stop_itself();
-        _ = console::print(&format!("http://{address}/\n"));
-        console::say(&format!(
-            "The trial is open at that address; add ?participant=CODE to name a participant. Ctrl-C stops it.\nResults, at any time: critlab analyse {db}, or {replay}"
-        ));
+        console::print(&format!("http://{address}/\n")).ok();
+        console::say(
+            "The trial is open at that address; add ?participant=CODE to name a participant. Ctrl-C stops it.",
+        );
+        console::say(&format!("At any time: critlab participants {db}, critlab analyse {db}, critlab replay {db}"));
     };
-    console::watched(|watch| {
-        study.serve(&arguments.db, SocketAddr::new(arguments.host, arguments.port), watch, listening)
-    })?;
+    let address = SocketAddr::new(arguments.host, arguments.port);
+    console::watched(|watch| study.serve(&arguments.db, address, watch, listening))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -47,7 +47,7 @@ pub struct Study {
     pub(crate) catalogue: Option<Source>,
     joins: Vec<Source>,
     history: Vec<Source>,
-    given: Given,
+    pub(crate) given: Given,
 }
 
 /// A study without its log, in a form that can go to another machine: the settings as JSON, and the setting,

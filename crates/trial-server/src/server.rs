@@ -1,21 +1,23 @@
+//! Starting and stopping.
+
 use std::net::SocketAddr;
 use std::path::Path;
-use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use axum::serve::ListenerExt;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::runtime::Runtime;
 
-use crate::gate::Turnstile;
+use crate::design::MOST_LETTERS;
 use crate::pages::Pages;
 use crate::routes::{App, router};
 use crate::store::Store;
-use crate::{Error, Result, Trial};
+use crate::{Archive, Design, Error, QuestionKind, Result, Trial, connections, picture_faults, warn};
 
 /// A whole class can connect in the same instant.
 const BACKLOG: u32 = 2048;
+/// Each participant who waits for an outside recommender holds one.
+const MOST_THREADS: usize = 4096;
 
 pub struct Server {
     runtime: Runtime,
@@ -33,17 +35,40 @@ fn listen(address: SocketAddr) -> std::io::Result<TcpListener> {
     socket.listen(BACKLOG)
 }
 
+/// 16 KiB, and room for each answer in free text, of which a form spends up to 12 bytes on a letter.
+fn most_body_bytes(design: &Design) -> usize {
+    let texts = design.questions.iter().filter(|question| question.kind() == QuestionKind::Text).count();
+    (16 << 10) + texts * MOST_LETTERS * 12
+}
+
+fn warn_of_pictures(trial: &Trial) {
+    const MOST_LISTED: usize = 5;
+    let faults = picture_faults(&trial.catalogue, trial.pictures.as_deref());
+    for fault in faults.iter().take(MOST_LISTED) {
+        warn(format!("{fault}, and will not be shown"));
+    }
+    if faults.len() > MOST_LISTED {
+        warn(format!("nor will {} more pictures; `critlab check` lists them all", faults.len() - MOST_LISTED));
+    }
+}
+
 impl Server {
-    /// Creates the database if there is none, and refuses one that belongs to another trial.
-    pub fn bind(trial: Trial, database: &Path, address: SocketAddr) -> Result<Self> {
-        trial.design.check()?;
-        let (pairs, pages) = (trial.design.pairs(&trial.catalogue, trial.seed)?.into(), Pages::new(&trial.design)?);
-        let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
-        let busy =
-            |error| Error::Refused(format!("cannot listen on {address}: {error}\n  Choose another port with --port."));
-        let listener = runtime.block_on(async { listen(address) }).map_err(busy)?;
-        let (store, writer) = Store::open(database, &trial)?;
-        let app = App { trial: Arc::new(trial), pairs, store, pages, turnstile: Turnstile::new() };
+    /// Creates the database if there is none, brings an older one up to date, and refuses one of another trial.
+    pub fn bind(trial: Trial, archive: &Archive, database: &Path, address: SocketAddr) -> Result<Self> {
+        if trial.strategies.is_empty() {
+            return Err(Error::Refused("a trial needs a strategy".into()));
+        }
+        trial.design.check(trial.strategies.len())?;
+        let pairs = trial.design.pairs(&trial.catalogue, trial.seed)?;
+        let pages = Pages::new(&trial)?;
+        let runtime =
+            tokio::runtime::Builder::new_multi_thread().max_blocking_threads(MOST_THREADS).enable_all().build()?;
+        let listener = runtime.block_on(async { listen(address) }).map_err(|error| {
+            Error::Refused(format!("cannot listen on {address}: {error}\n  Choose another port with --port."))
+        })?;
+        let (store, writer) = Store::open(database, &trial, archive)?;
+        warn_of_pictures(&trial);
+        let app = App::new(trial, pairs, store, pages);
         Ok(Self { runtime, address: listener.local_addr()?, listener, app, writer })
     }
 
@@ -51,10 +76,10 @@ impl Server {
         self.address
     }
 
-    /// Serves until `should_stop`, and then leaves the database as one whole file.
+    /// Serves until `should_stop`, finishes the clicks under way, and leaves the database as one whole file.
     pub fn run(self, should_stop: impl Fn() -> bool) -> Result<()> {
-        let listener = self.listener.tap_io(|stream| _ = stream.set_nodelay(true));
-        self.runtime.spawn(axum::serve(listener, router(self.app)).into_future());
+        let most_body_bytes = most_body_bytes(&self.app.trial.design);
+        self.runtime.spawn(connections::accept_all(self.listener, router(self.app), most_body_bytes));
         while !should_stop() {
             std::thread::sleep(Duration::from_millis(20));
         }

@@ -3,6 +3,7 @@
 mod analyse;
 mod check;
 mod convert;
+mod participants;
 pub(crate) mod parts;
 mod power;
 mod replay;

@@ -1,8 +1,13 @@
-use std::net::SocketAddr;
-use std::path::Path;
+//! Running a trial in the browser.
 
-use critlab_tables::{Source, Watch};
-use critlab_trial_server::{Server, Trial};
+mod archive;
+
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+
+use critlab_recommender_core::Catalogue;
+use critlab_tables::{Problem, Watch};
+use critlab_trial_server::{Server, Trial, picture_faults};
 
 use crate::settings::StrategyChoice;
 use crate::strategies::recommenders;
@@ -13,6 +18,7 @@ const DEFAULT_STRATEGIES: [&str; 4] = ["standard", "standard-diversity", "increm
 
 impl Study {
     /// Runs the trial until `watch` is cancelled. `listening` is called once it can be reached.
+    /// Pictures that cannot be shown, failed calls and failed writes are told on standard error.
     pub fn serve(
         &self,
         database: &Path,
@@ -22,30 +28,30 @@ impl Study {
     ) -> Result<()> {
         let (catalogue, _) = self.read_catalogue(watch)?;
         let history = self.read_history(&catalogue, watch)?;
-        let strategy = if self.settings.strategies.strategy.is_empty() {
-            DEFAULT_STRATEGIES.map(String::from).into()
-        } else {
-            self.settings.strategies.strategy.clone()
-        };
-        let strategies =
-            StrategyChoice { strategy, ..self.settings.strategies.clone() }.chosen_strategies(history.is_some())?;
+        let mut choice: StrategyChoice = self.settings.strategies.clone();
+        if choice.strategy.is_empty() {
+            choice.strategy = DEFAULT_STRATEGIES.map(String::from).into();
+        }
+        let strategies = choice.chosen_strategies(history.is_some())?;
         recommenders(&catalogue, strategies.clone(), None)?;
-        let pictures = self
-            .catalogue
-            .as_ref()
-            .and_then(Source::file)
-            .and_then(|file| Some(file.canonicalize().ok()?.parent()?.into()));
-        let trial = Trial {
-            catalogue,
-            strategies,
-            history,
-            design: self.settings.trial.clone(),
-            seed: self.settings.strategies.seed,
-            pictures,
-        };
-        let server = Server::bind(trial, database, address)?;
+        let archive = self.archive(&strategies)?;
+        let design = self.settings.trial.clone();
+        let trial =
+            Trial { catalogue, strategies, history, design, seed: choice.seed, pictures: self.picture_folder() };
+        let server = Server::bind(trial, &archive, database, address)?;
         watch.begin("", 0);
         listening(server.address());
         Ok(server.run(|| watch.is_cancelled())?)
+    }
+
+    fn picture_folder(&self) -> Option<PathBuf> {
+        Some(self.catalogue.as_ref()?.file()?.canonicalize().ok()?.parent()?.into())
+    }
+
+    /// The catalogue's pictures that a trial could not show. One that a database holds has no folder to look in.
+    pub fn picture_problems(&self, catalogue: &Catalogue) -> Vec<Problem> {
+        let (Some(source), Some(folder)) = (&self.catalogue, self.picture_folder()) else { return Vec::new() };
+        let faults = picture_faults(catalogue, Some(&folder));
+        faults.into_iter().map(|fault| Problem::new(fault).file(&source.name)).collect()
     }
 }

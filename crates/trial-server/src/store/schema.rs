@@ -1,69 +1,85 @@
 //! Creates a trial's database, or checks that an existing one is this trial's.
 
 use std::path::Path;
+use std::time::Duration;
 
-use rusqlite::Connection;
+use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 
-use crate::gate::random_hex;
-use crate::{Error, Result, Trial, fingerprint};
+use super::{Archive, log_view, migration, settings};
+use crate::participant::Plan;
+use crate::{Error, Result, Trial, fingerprint, secrets};
 
 /// `crit` in ASCII.
 const APPLICATION_ID: i64 = 0x6372_6974;
-const FORMAT: i64 = 1;
+pub(super) const FORMAT: i64 = 2;
+/// How long to wait for another program's write, such as the erasing of a participant.
+pub(super) const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 
-fn create(connection: &mut Connection, trial: &Trial) -> Result<()> {
-    let transaction = connection.transaction()?;
-    transaction.execute_batch(include_str!("schema.sql"))?;
-    // The design has checked that these names are plain.
-    let answers: String =
-        trial.design.questions.iter().map(|own| format!(", s.answers ->> '{0}' AS \"{0}\"", own.column)).collect();
-    transaction.execute_batch(&format!(
-        "CREATE VIEW log AS
-         SELECT s.id AS session, p.code AS user, s.strategy, c.cycle, c.shown AS time, c.item, c.action, c.critique,
-                c.offered, s.target, s.phase, s.position, c.answered{answers}
-         FROM cycles c JOIN sessions s ON s.id = c.session JOIN participants p ON p.id = s.participant
-         ORDER BY c.session, c.cycle;
-         PRAGMA application_id = {APPLICATION_ID};
-         PRAGMA user_version = {FORMAT};"
-    ))?;
-    let fingerprint = serde_json::to_string(&fingerprint::of(trial)).unwrap_or_default();
-    transaction.execute("INSERT INTO settings VALUES ('id', ?), ('fingerprint', ?)", [random_hex(4)?, fingerprint])?;
-    Ok(transaction.commit()?)
+/// The format of a trial's database. Any other file is refused.
+pub(super) fn format_of(db: &Connection) -> Result<i64> {
+    let pragma = |name| match db.pragma_query_value(None, name, |row| row.get::<_, i64>(0)) {
+        Err(error) if error.sqlite_error_code() == Some(ErrorCode::NotADatabase) => Ok(0),
+        other => other,
+    };
+    if pragma("application_id")? != APPLICATION_ID {
+        return Err(Error::Refused("this is not the database of a critlab trial, and is left as it is".into()));
+    }
+    match pragma("user_version")? {
+        format @ 1..=FORMAT => Ok(format),
+        _ => Err(Error::Refused("a later version of critlab made this database\n  Upgrade critlab.".into())),
+    }
 }
 
-/// Returns a connection that writes durably, and the trial's id.
-pub(super) fn open(path: &Path, trial: &Trial) -> Result<(Connection, String)> {
-    let refuse = |cause: &str| Error::Refused(format!("{}: {cause}", path.display()));
+pub(super) fn create_tables(db: &Connection) -> Result<()> {
+    db.execute_batch(include_str!("schema.sql"))?;
+    db.pragma_update(None, "application_id", APPLICATION_ID)?;
+    Ok(db.pragma_update(None, "user_version", FORMAT)?)
+}
+
+fn check_same_trial(db: &Connection, trial: &Trial) -> Result<()> {
+    let differences = fingerprint::differences(&settings::fingerprint(db)?, &fingerprint::of(trial));
+    if differences.is_empty() {
+        return Ok(());
+    }
+    let listed: String = differences.iter().take(12).map(|difference| format!("\n  - {difference}")).collect();
+    Err(Error::Refused(format!(
+        "this trial was started with other settings:{listed}\n  Restore them, or give --db a new file."
+    )))
+}
+
+/// All in one transaction, so that a refusal, a crash or a full disk leaves the file as it was.
+fn prepare(connection: &mut Connection, is_new: bool, trial: &Trial, archive: &Archive) -> Result<()> {
+    let format = if is_new { None } else { Some(format_of(connection)?) };
+    connection.execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY;")?;
+    let db = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    if format.is_none() {
+        create_tables(&db)?;
+        settings::set(&db, "id", &secrets::random_hex(4)?)?;
+    } else {
+        check_same_trial(&db, trial)?;
+    }
+    if format == Some(1) {
+        migration::from_format_1(&db, Plan::new(&trial.design, trial.strategies.len()))?;
+    }
+    if format != Some(FORMAT) {
+        log_view::create(&db, &trial.design)?;
+    }
+    settings::save(&db, trial, archive)?;
+    db.commit()?;
+    Ok(connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON;")?)
+}
+
+/// Returns a connection that writes durably.
+pub(super) fn open(path: &Path, trial: &Trial, archive: &Archive) -> Result<Connection> {
+    let refuse = |cause: String| Error::Refused(format!("{}: {cause}", path.display()));
     // An absolute path keeps names such as `:memory:` from meaning a database that is not a file.
     let mut connection =
-        Connection::open(std::path::absolute(path)?).map_err(|error| refuse(&format!("cannot be opened: {error}")))?;
-    let foreign =
-        || refuse("this is not the database of a critlab trial, and is left as it is\n  Give --db a new file.");
-    let is_empty = path.metadata().is_ok_and(|found| found.len() == 0);
-    if is_empty {
-        create(&mut connection, trial)?;
+        Connection::open(std::path::absolute(path)?).map_err(|error| refuse(format!("cannot be opened: {error}")))?;
+    if connection.is_readonly(rusqlite::MAIN_DB)? {
+        return Err(refuse("it is read-only, so nothing could be saved\n  Make it writable, or serve a copy.".into()));
     }
-    let pragma =
-        |name: &str| connection.pragma_query_value(None, name, |row| row.get::<_, i64>(0)).map_err(|_| foreign());
-    if pragma("application_id")? != APPLICATION_ID {
-        return Err(foreign());
-    } else if pragma("user_version")? != FORMAT {
-        return Err(refuse("a later version of critlab made this database\n  Upgrade critlab."));
-    }
-    let setting = |name: &str| {
-        connection.query_row("SELECT value FROM settings WHERE name = ?", [name], |row| row.get::<_, String>(0))
-    };
-    let stored = serde_json::from_str(&setting("fingerprint")?).map_err(|_| foreign())?;
-    let differences = fingerprint::differences(&stored, &fingerprint::of(trial));
-    if !differences.is_empty() {
-        let listed: String = differences.iter().take(12).map(|difference| format!("\n  - {difference}")).collect();
-        return Err(refuse(&format!(
-            "this trial was started with other settings:{listed}\n  Restore them, or give --db a new file."
-        )));
-    }
-    let id = setting("id")?;
-    connection.execute_batch(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;",
-    )?;
-    Ok((connection, id))
+    connection.busy_timeout(BUSY_TIMEOUT)?;
+    let is_new = path.metadata().is_ok_and(|found| found.len() == 0);
+    prepare(&mut connection, is_new, trial, archive).map_err(|error| refuse(error.to_string()))?;
+    Ok(connection)
 }
