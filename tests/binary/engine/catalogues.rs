@@ -120,7 +120,11 @@ fn recboles_items_have_ids_and_sets() {
 fn every_bad_column_is_named_at_once_and_its_cells_can_be_missing() {
     let folder = Folder::with(&[]);
     let command = "check --catalogue @tests/inputs/shapes/cars.csv";
-    folder.fails(1, command, &["`mileage`", "`20 km/kg` (line 20)", "`power`", "`bhp` (line 21)", "--bad-cells"]);
+    folder.fails(
+        1,
+        &command.replace("check", "simulate"),
+        &["`mileage`", "`20 km/kg` (line 20)", "`power`", "`bhp` (line 21)", "--bad-cells"],
+    );
     let check = folder.json(&format!("{command} --bad-cells missing"));
     assert_has(&check["catalogue"]["features"], json!([{"missing": 1, "unit": "kmpl"}, {"missing": 1, "unit": "bhp"}]));
     assert_says(&check["catalogue"]["notes"].to_string(), &["`20 km/kg` (line 20), read as missing"]);

@@ -176,6 +176,6 @@ fn as_one(problems: &[Problem]) -> Problem {
     let mut remedies: Vec<&str> = problems.iter().filter_map(|problem| problem.remedy.as_deref()).collect();
     remedies.sort_unstable();
     remedies.dedup();
-    let problem = Problem::new(causes.join(";\n  "));
+    let problem = Problem::new(causes.join("; "));
     if remedies.is_empty() { problem } else { problem.remedy(remedies.join("\n  ")) }
 }
