@@ -1,9 +1,9 @@
 //! How often each method rejects, covers and detects, over many trials of one model.
 
-use critlab_analysis::power::{PowerOptions, power};
+use critlab_analysis::power::{EffectSize, PowerOptions};
 use critlab_analysis::stats::two_samples::{Counts, welch};
 use critlab_analysis::stats::{Confidence, Interval};
-use critlab_analysis::{Analysis, AnalysisOptions, analyse};
+use critlab_analysis::{Analysis, AnalysisOptions, analyse, plan_trial};
 use rayon::prelude::*;
 
 use super::model::{Design, Model, Session, trial};
@@ -80,14 +80,17 @@ pub fn rates(model: Model, trials: u64) -> Rates {
 /// users planned for each strategy, and the share of those trials that detect the effect.
 pub fn planned_power(pilot: Model, design: Design, effect: f64, trials: u64) -> (usize, f64) {
     let options = PowerOptions {
-        effect,
+        measure: "length".into(),
+        effect: Some(EffectSize::Share(effect)),
+        columns: Default::default(),
         power: 0.8,
         confidence: Confidence::default(),
         population: None,
         sessions_per_user: None,
     };
-    let plan =
-        |seed: u64| power(&trial(&pilot.sessions(!seed)), options).unwrap().plans[design as usize].users_per_strategy;
+    let plan = |seed: u64| {
+        plan_trial(&trial(&pilot.sessions(!seed)), &options).unwrap().plans[design as usize].users_per_strategy
+    };
     let mut planned: Vec<usize> = (0..trials).into_par_iter().map(plan).collect();
     let [detected] = shares(trials, |seed| {
         let model = Model { design, users: planned[seed as usize], effect, ..pilot };

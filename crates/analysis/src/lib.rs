@@ -2,8 +2,10 @@
 //!
 //! - A [`Trial`] holds a log's sessions in groups.
 //! - [`analyse`] takes the [`measures`] of each group and compares the groups, with the methods in [`stats`].
+//!   `columns` reads metrics, scales and covariates, `adjust` says what comparisons allow for, and `compare`,
+//!   `factorial` and `health` give typed results.
 //! - [`Verdict`] is the one rule that turns an estimate into a conclusion, and `wording` alone writes the sentences.
-//! - [`power`] plans a next trial.
+//! - [`plan_trial`] gives the users that a next trial needs.
 //!
 //! ```
 //! use critlab_logs::LogOptions;
@@ -18,7 +20,9 @@
 //! # Ok::<(), critlab_tables::Error>(())
 //! ```
 
+mod adjust;
 mod analyse;
+mod columns;
 mod compare;
 mod factorial;
 mod findings;
@@ -32,12 +36,15 @@ pub mod stats;
 mod verdict;
 mod wording;
 
-pub use analyse::{analyse, conclude};
-pub use compare::Comparison;
+pub use analyse::{analyse, conclude, plan_trial};
+pub use columns::{Item, Reliability, SessionColumn};
+pub use compare::{Best, Certainty, Comparison, EffectAt, Moderation};
 pub use critlab_logs::{Group, MAX_CYCLES, MAX_GROUPS, Session, Skipped, Trial, Warning, words};
 pub use factorial::{Factorial, Interaction, MainEffect};
 pub use findings::clearest;
-pub use options::{AnalysisOptions, Column, Factor, Level};
+pub use options::{
+    AnalysisOptions, Column, ColumnOptions, Factor, Level, Metric, NoAnswer, RatingScale, ScaleItem, Summary,
+};
 pub use results::{Analysis, Finding, Topic};
 pub use simulated::SimulatedGroup;
 pub use verdict::Verdict;

@@ -1,10 +1,12 @@
 //! The results of an analysis.
 
+use std::collections::BTreeMap;
+
 use critlab_logs::{Accounting, Population, Skipped, Warning};
 
 use crate::measures::{GroupResult, Measure};
 use crate::stats::Confidence;
-use crate::{Comparison, Factorial, Verdict};
+use crate::{Best, Comparison, Factorial, Moderation, Reliability, SessionColumn, Verdict};
 
 /// The document of `analyse --json`.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -18,14 +20,28 @@ pub struct Analysis {
     pub users: usize,
     pub findings: Vec<Finding>,
     pub strategies: Vec<GroupResult>,
+    /// For each measure but frequency, the best group.
+    pub best: Vec<Best>,
+    /// The one group that the others are compared with. `None` if every pair is compared.
+    pub baseline: Option<String>,
+    /// What comparisons allow for: `order`, and covariates.
+    pub adjusted_for: Vec<String>,
     pub comparisons: Vec<Comparison>,
     pub time_comparisons: Vec<Comparison>,
     pub factorial: Option<Factorial>,
+    pub moderators: Vec<Moderation>,
+    pub scales: Vec<Reliability>,
     /// What the comparisons' metrics are.
     pub measures: Vec<Measure>,
     pub accounting: Accounting,
     pub skipped: Vec<Skipped>,
     pub warnings: Vec<Warning>,
+    /// What sentences call a group, where that is not its name.
+    #[serde(skip)]
+    pub labels: BTreeMap<String, String>,
+    /// The metrics, scales and covariates of each session.
+    #[serde(skip)]
+    pub session_columns: Vec<SessionColumn>,
 }
 
 impl Analysis {
@@ -38,8 +54,11 @@ impl Analysis {
 #[serde(rename_all = "kebab-case")]
 pub enum Topic {
     Overview,
+    Best,
     Comparison,
     Interaction,
+    Moderator,
+    Leaving,
     SameCycle,
     Calibration,
 }
@@ -48,12 +67,20 @@ pub enum Topic {
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Finding {
     pub topic: Topic,
+    /// The measure that it is about, if it is about one.
+    pub metric: Option<String>,
     pub verdict: Option<Verdict>,
     pub sentence: String,
 }
 
+impl Finding {
+    pub(crate) fn new(topic: Topic, metric: &str, verdict: Verdict, sentence: &str) -> Self {
+        Self { topic, metric: Some(metric.into()), verdict: Some(verdict), sentence: sentence.into() }
+    }
+}
+
 impl From<&Comparison> for Finding {
     fn from(comparison: &Comparison) -> Self {
-        Self { topic: Topic::Comparison, verdict: Some(comparison.verdict), sentence: comparison.sentence.clone() }
+        Self::new(Topic::Comparison, &comparison.metric, comparison.verdict, &comparison.sentence)
     }
 }

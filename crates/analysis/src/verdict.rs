@@ -10,7 +10,7 @@ pub const SHARE_MARGIN: f64 = 0.03;
 pub enum Verdict {
     Higher,
     Lower,
-    /// Sessions were shorter on the side where fewer were completed.
+    /// Sessions were shorter on the side where, by the evidence, fewer were completed.
     Mixed,
     /// The whole interval lies within the margin.
     NoDifference,
@@ -39,15 +39,21 @@ impl Verdict {
         }
     }
 
-    /// Giving up also shortens a session. `completion` is the same contrast's difference in completion, with its p.
-    pub fn given_completion(self, completion: Option<(f64, Option<f64>)>, confidence: Confidence) -> Self {
-        let Some((difference, p)) = completion else { return self };
-        let matters = difference.abs() >= SHARE_MARGIN || p.is_some_and(|p| p < confidence.alpha());
-        match self {
-            Self::Lower if matters && difference < 0.0 => Self::Mixed,
-            Self::Higher if matters && difference > 0.0 => Self::Mixed,
-            other => other,
+    /// Giving up also shortens a session. `completion` is the same contrast's difference in completion, if the evidence
+    /// shows one.
+    pub fn given_completion(self, completion: Option<f64>) -> Self {
+        match (self, completion) {
+            (Self::Lower, Some(difference)) if difference < 0.0 => Self::Mixed,
+            (Self::Higher, Some(difference)) if difference > 0.0 => Self::Mixed,
+            _ => self,
         }
+    }
+
+    /// The difference in completion that this verdict on it shows, if any. One that is the same for every user has no
+    /// test, and needs none.
+    pub(crate) fn shown_difference(self, difference: f64, users: usize) -> Option<f64> {
+        let is_universal = self == Self::Untestable && users >= ENOUGH_USERS && difference.abs() >= SHARE_MARGIN;
+        (self.differs() || is_universal).then_some(difference)
     }
 
     /// Whether it says that there is a difference.

@@ -6,6 +6,16 @@ use critlab_study::Result;
 use crate::arguments::{Logs, Output, Reading, open};
 
 #[derive(clap::Args, serde::Serialize)]
+pub struct Answers {
+    /// The number for an answer in words
+    #[arg(long, value_name = "WORD=NUMBER", allow_hyphen_values = true)]
+    answer: Vec<String>,
+    /// A value that means no answer, in every column or in one
+    #[arg(long, value_name = "[COLUMN=]CODE", allow_hyphen_values = true)]
+    no_answer: Vec<String>,
+}
+
+#[derive(clap::Args, serde::Serialize)]
 pub struct Arguments {
     #[command(flatten)]
     #[serde(skip)]
@@ -22,9 +32,22 @@ pub struct Arguments {
     /// Compare each group with this one only
     #[arg(long, value_name = "NAME")]
     baseline: Option<String>,
-    /// Also compare this value of each session: a number, a rating, or one of two answers
+    /// Also compare this column: a number, a rating, or one of two answers. A session's values are averaged, unless
+    /// :sum, :first, :last, :min or :max follows the name
     #[arg(long, value_name = "COLUMN")]
     metric: Vec<String>,
+    /// Also compare success within this many cycles, and length capped at it
+    #[arg(long, value_name = "N,...", value_delimiter = ',')]
+    within: Vec<usize>,
+    /// Sharpen the comparisons by allowing for this column, which the strategy must not affect
+    #[arg(long, value_name = "COLUMN")]
+    covariate: Vec<String>,
+    /// Test whether the differences depend on this column: a number or a category
+    #[arg(long, value_name = "COLUMN")]
+    moderator: Vec<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    answers: Answers,
     #[command(flatten)]
     #[serde(flatten)]
     output: Output,

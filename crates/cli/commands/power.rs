@@ -2,6 +2,7 @@ use std::process::ExitCode;
 
 use critlab_study::Result;
 
+use super::analyse::Answers;
 use crate::arguments::{Logs, Reading, finite, open};
 use crate::console;
 
@@ -10,8 +11,11 @@ pub struct Arguments {
     #[command(flatten)]
     #[serde(skip)]
     logs: Logs,
-    /// The reduction in mean length to detect, as 15% or 0.15 [default: 15%]
-    #[arg(long, value_name = "SHARE", allow_hyphen_values = true)]
+    /// What to plan for: length, completion, time, frequency, a column or a scale [default: length]
+    #[arg(long, alias = "metric", value_name = "NAME")]
+    measure: Option<String>,
+    /// The effect to detect: a cut in length or time, a rise in a share, or points of a rating [default: 15%, 10%, 0.5]
+    #[arg(long, value_name = "SIZE", allow_hyphen_values = true)]
     effect: Option<String>,
     /// The chance of detecting it [default: 80%]
     #[arg(long, value_name = "SHARE")]
@@ -25,6 +29,9 @@ pub struct Arguments {
     /// The sessions whose lengths count [default: accepted]
     #[arg(long, value_name = "WHICH", value_parser = ["accepted", "all"])]
     sessions: Option<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    answers: Answers,
     /// Print the plan as JSON
     #[arg(long)]
     #[serde(skip)]

@@ -5,8 +5,27 @@ use critlab_analysis::words::Style;
 
 use crate::{Cell, Summary, Table};
 
+fn variation(power: &Power) -> String {
+    let Power { measure, variation, .. } = power;
+    let write = |variance: f64| match measure.is_cost() {
+        true => format!("{} of the mean", Style::Percent(0).write(variance.sqrt())),
+        false => format!("{}{}", measure.style().of_difference().write(variance.sqrt()), measure.unit()),
+    };
+    let mut text = format!(
+        "In this log, the standard deviation of {} is {} between users",
+        measure.name,
+        write(variation.between_users)
+    );
+    if variation.within_users > 0.0 {
+        text += &format!(", and {} within a user", write(variation.within_users));
+    }
+    text + ". The power allows for the pilot's own error. The plan for meeting both assumes that half the users meet each \
+            first, and that the effect varies between users no more than the pilot shows."
+}
+
 pub fn summary(power: &Power) -> Summary {
-    let (mut summary, percent) = (Summary::default(), Style::Percent(0));
+    let mut summary = Summary::default();
+    let percent = Style::Percent(0);
     summary.text(&power.sentence);
     let rows = power.curve.iter().map(|point| {
         [
@@ -18,12 +37,7 @@ pub fn summary(power: &Power) -> Summary {
     let columns = ["users for each strategy", "each meets one", "each meets both"];
     summary.table(Table::new("", "Power to tell two strategies apart", &columns).with(rows), usize::MAX);
     summary.gap();
-    summary.text(format!(
-        "In this log, the standard deviation of length is {} of the mean between users, and {} within a user. The plan for meeting both \
-         assumes that the effect is the same for everyone, and that order does not matter.",
-        percent.write(power.variation.between_users.sqrt()),
-        percent.write(power.variation.within_users.sqrt())
-    ));
+    summary.text(variation(power));
     summary.warnings(&power.warnings);
     summary
 }

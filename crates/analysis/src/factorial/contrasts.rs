@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::layout::Cells;
-use crate::measures::{MeasureEstimates, Measured};
-use crate::stats::{Confidence, Effect, Interval, Jackknife, Scale, holm};
+use crate::measures::{Corrected, Measure, MeasureEstimates, Measured, correct_by_family};
+use crate::stats::{Confidence, Effect, Interval, Jackknife, Scale};
 use crate::{Comparison, Factor, Verdict};
 
 /// How the effect of one factor changes between two levels of another.
@@ -18,7 +18,11 @@ pub struct Interaction {
     /// The factor's effect at each level of the other, and the same as a share of its first level's mean.
     pub effects: [f64; 2],
     pub relative_effects: [Option<f64>; 2],
-    /// The second effect minus the first.
+    /// As in a [`Comparison`].
+    pub adjusted_for: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub confounded_with: Vec<String>,
+    /// The second effect minus the first, which is what its p-value tests.
     #[serde(flatten)]
     pub effect: Effect,
     pub p_holm: Option<f64>,
@@ -50,6 +54,7 @@ impl FactorLevel {
 pub(super) struct Design<'a> {
     pub factors: &'a [Factor],
     pub cells: Cells,
+    pub adjusted_for: &'a [String],
     pub confidence: Confidence,
 }
 
@@ -76,7 +81,12 @@ impl Design<'_> {
         let a = self.mean(estimates, &[at.first()])?;
         let b = self.mean(estimates, &[at])?;
         let sd = Measured::pooled_sd(self.cells_at(estimates, &[])?);
-        Some(Comparison::new(&estimates.measure, [(&name_a, &a), (&name_b, &b)], sd, self.confidence))
+        let observed = |level| {
+            let cells = self.cells_at(estimates, &[level])?;
+            Some(cells.iter().map(|cell| cell.observed.value).sum::<f64>() / cells.len() as f64)
+        };
+        let comparison = Comparison::new(&estimates.measure, [(&name_a, &a), (&name_b, &b)], sd, self.confidence);
+        Some(comparison.beside_observed([observed(at.first())?, observed(at)?], self.adjusted_for))
     }
 
     fn interaction(&self, estimates: &MeasureEstimates, [across, at]: [FactorLevel; 2]) -> Option<Interaction> {
@@ -93,6 +103,8 @@ impl Design<'_> {
         let log_ratio_ci = log_ratio.and_then(|log| log.interval(Scale::Linear, self.confidence));
         let reach = if measure.is_share() { 2.0 } else { f64::MAX };
         let sd = Measured::pooled_sd(self.cells_at(estimates, &[])?);
+        let contrast = effects[1].last_minus(&effects[0]);
+        let adjustments_if = |holds: bool| if holds { self.adjusted_for.to_vec() } else { Vec::new() };
         Some(Interaction {
             metric: measure.name.clone(),
             factor: self.factors[at.factor].name.clone(),
@@ -101,7 +113,9 @@ impl Design<'_> {
             across_levels: self.level_names(across),
             effects: effects.each_ref().map(|effect| effect.estimate.value),
             relative_effects: log_ratios.map(|log| log.map(|log| log.estimate.value.exp_m1())),
-            effect: effects[1].difference(&effects[0]).effect(reach, self.confidence),
+            adjusted_for: adjustments_if(!contrast.is_confounded()),
+            confounded_with: adjustments_if(contrast.is_confounded()),
+            effect: contrast.estimate.effect(reach, self.confidence),
             p_holm: None,
             ratio: log_ratio.map(|log| log.value.exp()),
             ratio_ci: log_ratio_ci.map(|ci| ci.map(f64::exp)).filter(|[_, high]| high.is_finite()),
@@ -112,17 +126,19 @@ impl Design<'_> {
         })
     }
 
-    /// One measure's interactions, corrected together and judged.
+    /// One measure's interactions, not yet judged.
     pub fn interactions(&self, estimates: &MeasureEstimates, crossings: &[[FactorLevel; 2]]) -> Vec<Interaction> {
-        let mut interactions: Vec<Interaction> =
-            crossings.iter().filter_map(|&crossing| self.interaction(estimates, crossing)).collect();
-        let corrected = holm(&interactions.iter().map(|interaction| interaction.effect.p).collect::<Vec<_>>());
-        for (interaction, p_holm) in interactions.iter_mut().zip(corrected) {
-            let Effect { difference, ci, users, .. } = interaction.effect;
-            interaction.p_holm = p_holm;
-            interaction.is_corrected = crossings.len() > 1;
-            interaction.verdict = Verdict::of(difference, ci, p_holm, users, interaction.margin, self.confidence);
-        }
-        interactions
+        crossings.iter().filter_map(|&crossing| self.interaction(estimates, crossing)).collect()
+    }
+}
+
+pub(super) fn judge_interactions(interactions: &mut [Interaction], measures: &[Measure], confidence: Confidence) {
+    let tests = interactions.iter().map(|interaction| (interaction.metric.as_str(), interaction.effect.p));
+    let corrections = correct_by_family(measures, tests);
+    for (interaction, Corrected { p, is_one_of_several }) in interactions.iter_mut().zip(corrections) {
+        let Effect { difference, ci, users, .. } = interaction.effect;
+        interaction.p_holm = p;
+        interaction.is_corrected = is_one_of_several;
+        interaction.verdict = Verdict::of(difference, ci, p, users, interaction.margin, confidence);
     }
 }

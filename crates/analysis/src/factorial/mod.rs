@@ -11,7 +11,7 @@ use contrasts::{Design, FactorLevel};
 pub(crate) use layout::Flaw;
 
 use crate::compare::judge;
-use crate::measures::{Context, Estimates, Kind, MeasureEstimates};
+use crate::measures::{Context, Estimates};
 use crate::{AnalysisOptions, Comparison, Factor};
 
 /// Past this many interactions in a measure, none could be read, and they are left out.
@@ -59,16 +59,15 @@ pub(crate) fn analyse(
         return Ok(None);
     }
     let cells = layout::cells(context.trial, &factors)?;
-    let design = &Design { factors: &factors, cells, confidence: context.confidence };
+    let design =
+        &Design { factors: &factors, cells, adjusted_for: &estimates.adjusted_for, confidence: context.confidence };
     let levels = later_levels(&factors);
-    let compared: Vec<&MeasureEstimates> =
-        estimates.all().iter().filter(|estimates| estimates.measure.kind != Kind::Time).collect();
 
     let main_effects_in = |estimates| {
         levels.par_iter().filter_map(move |&level| Some((level.factor, design.main_effect(estimates, level)?)))
     };
     let (factor_of_each, mut comparisons): (Vec<usize>, Vec<Comparison>) =
-        compared.par_iter().copied().flat_map(main_effects_in).unzip();
+        estimates.all().par_iter().flat_map(main_effects_in).unzip();
     judge(&mut comparisons, &estimates.measures(), context.confidence);
     let main_effects = factor_of_each
         .into_iter()
@@ -77,7 +76,8 @@ pub(crate) fn analyse(
         .collect();
 
     let crossings = crossings(&levels);
-    let interactions =
-        compared.par_iter().flat_map_iter(|estimates| design.interactions(estimates, &crossings)).collect();
+    let mut interactions: Vec<Interaction> =
+        estimates.all().par_iter().flat_map_iter(|estimates| design.interactions(estimates, &crossings)).collect();
+    contrasts::judge_interactions(&mut interactions, &estimates.measures(), context.confidence);
     Ok(Some(Factorial { factors, main_effects, interactions }))
 }

@@ -2,13 +2,12 @@
 
 use std::hash::Hash;
 
-use critlab_logs::{Coded, Group, Session};
+use critlab_logs::{Group, Session};
 use critlab_tables::time::{DAY, is_time};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::{Concern, Counted, OfGroup, STRONG};
-use crate::measures::Context;
+use super::{Concern, Counted, OfGroup, STRONG, Subject};
 use crate::stats::Independence;
 use crate::stats::distribution::chi_squared_tail;
 
@@ -38,19 +37,19 @@ fn independence<'a, K: Ord + Copy + Send + Hash, Keys: Iterator<Item = K>>(
 }
 
 /// A user's sessions on one day are one visit: they are not separate evidence.
-pub(super) fn different_days(context: &Context, _: Option<&Coded>) -> Option<Concern> {
+pub(super) fn different_days(subject: &Subject) -> Option<Concern> {
     let day = |session: &Session| session.start.div_euclid(DAY);
     let is_same_visit = move |a: &Session, b: &Session| a.member == b.member && day(a) == day(b);
-    let test = independence(&context.trial.groups, |group| {
+    let test = independence(&subject.context.trial.groups, |group| {
         let visits = group.parts.iter().flat_map(move |part| part.chunk_by(is_same_visit));
         visits.filter(|visit| is_time(visit[0].start)).map(move |visit| day(&visit[0]))
     })?;
     (test.p < STRONG && test.strength > 0.3).then_some(Concern::DifferentDays(test))
 }
 
-pub(super) fn uneven_tasks(context: &Context, targets: Option<&Coded>) -> Option<Concern> {
-    let targets = targets?;
-    let test = independence(&context.trial.groups, |group| {
+pub(super) fn uneven_tasks(subject: &Subject) -> Option<Concern> {
+    let targets = subject.targets?;
+    let test = independence(&subject.context.trial.groups, |group| {
         group.sessions().map(|session| targets.of(session)).filter(|&target| target != 0)
     })?;
     (test.p < STRONG && test.strength > 0.1).then_some(Concern::UnevenTasks(test))
@@ -71,7 +70,7 @@ fn imbalance(groups: &[Group], counted: Counted, least_ratio: f64) -> Option<Con
     (is_real && is_large).then_some(Concern::UnbalancedGroups { counted, largest, smallest })
 }
 
-pub(super) fn unbalanced_groups(context: &Context, _: Option<&Coded>) -> Option<Concern> {
-    let groups = &context.trial.groups;
+pub(super) fn unbalanced_groups(subject: &Subject) -> Option<Concern> {
+    let groups = &subject.context.trial.groups;
     imbalance(groups, Counted::Users, 1.2).or_else(|| imbalance(groups, Counted::Sessions, 2.0))
 }

@@ -9,6 +9,9 @@ pub(crate) struct Context<'a> {
     pub trial: &'a Trial,
     pub population: Population,
     pub has_accepts: bool,
+    /// Whether the log tells how often a session used the focus, and whether it has single cycles.
+    pub has_use: bool,
+    pub has_cycles: bool,
     pub confidence: Confidence,
 }
 
@@ -16,7 +19,12 @@ impl<'a> Context<'a> {
     pub fn new(trial: &'a Trial, asked: Option<Population>, confidence: Confidence) -> Self {
         let has_accepts = trial.has_accepts();
         let population = if has_accepts { asked.unwrap_or(Population::Accepted) } else { Population::All };
-        Self { trial, population, has_accepts, confidence }
+        Self { trial, population, has_accepts, has_use: true, has_cycles: true, confidence }
+    }
+
+    /// Whether any user met more than one group.
+    pub fn shares_users(&self) -> bool {
+        self.trial.groups.iter().map(|group| group.users.len()).sum::<usize>() > self.trial.users
     }
 
     /// Whether a session with this ending is in the population.

@@ -26,6 +26,8 @@ pub struct SameCycle {
     /// Each user is compared with themselves. If not, no verdict rests on it.
     pub within_user: bool,
     pub ci: Interval,
+    pub t: Option<f64>,
+    pub df: f64,
     pub p: Option<f64>,
     /// Corrected over the groups.
     pub p_holm: Option<f64>,
@@ -34,7 +36,7 @@ pub struct SameCycle {
     pub verdict: Verdict,
 }
 
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 pub struct SameCycles {
     /// In the cycles left, over the population.
     pub length: Option<SameCycle>,
@@ -42,6 +44,7 @@ pub struct SameCycles {
     pub completion: Option<SameCycle>,
 }
 
+#[derive(Default)]
 pub(super) struct ByCycle {
     pub per_cycle: Vec<CycleUse>,
     pub same_cycle: SameCycles,
@@ -68,14 +71,17 @@ fn same_cycle(context: &Context, group: &Group, tally: &GroupTally, outcome: Out
         Outcome::Completion if context.has_accepts => (&tally.completion_slope, 1.0),
         Outcome::Completion => return None,
     };
-    let within = Jackknife::ratio(&group.users, parts).filter(|slope| slope.estimate.users >= ENOUGH_USERS);
+    let within = Jackknife::ratio_apart(parts).filter(|slope| slope.estimate.users >= ENOUGH_USERS);
     let within_user = within.is_some();
     let slope = within.or_else(|| slope_between_users(context, group, tally.totals.len(), outcome))?;
     let effect = slope.estimate.effect(reach, context.confidence);
+    let effect = if within_user { effect } else { effect.untested() };
     Some(SameCycle {
         estimate: effect.difference,
         within_user,
         ci: effect.ci,
+        t: effect.t,
+        df: effect.df,
         p: effect.p,
         p_holm: None,
         users: effect.users,
@@ -94,6 +100,9 @@ fn use_in_cycle(context: &Context, tally: &GroupTally, cycle: usize) -> Option<C
 }
 
 pub(super) fn measure(context: &Context, group: &Group) -> ByCycle {
+    if !(context.has_use && context.has_cycles) {
+        return ByCycle::default();
+    }
     let tally = tally_group(context, group);
     let (length, completion) = rayon::join(
         || same_cycle(context, group, &tally, Outcome::Length),
@@ -113,7 +122,7 @@ impl SameCycle {
 /// Corrects each outcome's tests over the groups, which come with their mean lengths, and gives the verdicts.
 pub(super) fn judge(groups: Vec<(&mut SameCycles, Option<f64>)>, confidence: Confidence) {
     let corrected = |pick: fn(&SameCycles) -> &Option<SameCycle>| {
-        let tested = groups.iter().map(|(effects, _)| pick(effects).as_ref().filter(|effect| effect.within_user)?.p);
+        let tested = groups.iter().map(|(effects, _)| pick(effects).as_ref()?.p);
         holm(&tested.collect::<Vec<_>>())
     };
     let completion_p = corrected(|effects| &effects.completion);
@@ -124,8 +133,9 @@ pub(super) fn judge(groups: Vec<(&mut SameCycles, Option<f64>)>, confidence: Con
         }
         if let (Some(length), Some(mean_length)) = (&mut effects.length, mean_length) {
             length.judge(length_p[position], Measure::length().margin(mean_length, None), confidence);
-            let completion = effects.completion.as_ref().map(|completion| (completion.estimate, completion.p));
-            length.verdict = length.verdict.given_completion(completion, confidence);
+            let completion = effects.completion.as_ref().filter(|completion| completion.within_user);
+            let shown = completion.and_then(|effect| effect.verdict.shown_difference(effect.estimate, effect.users));
+            length.verdict = length.verdict.given_completion(shown);
         }
     }
 }

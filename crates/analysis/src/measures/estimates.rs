@@ -1,50 +1,63 @@
-//! Each measure's mean in each group, found by the measure's name.
+//! Each measure's mean in each group, as observed and as adjusted, found by the measure's name.
 
 use critlab_logs::Group;
 use rayon::prelude::*;
 
-use super::registry::Definition;
-use super::{Context, Measure};
-use crate::stats::{Confidence, Jackknife, Mean, Scale};
+use super::{Context, Definition, Measure, MetricLevel};
+use crate::adjust::{Adjustment, Unit};
+use crate::stats::{Confidence, Estimate, Jackknife, Mean, Observation, Regression, Scale};
 
 /// A measure's mean in one group.
 #[derive(Clone, Debug)]
 pub(crate) struct Measured {
+    pub observed: Estimate,
+    /// What comparisons rest on: the mean, adjusted if the trial has anything to adjust for.
     pub jackknife: Jackknife,
     pub scale: Scale,
-    /// The sum of the sessions' squared distances from the mean.
-    pub squares: f64,
+    /// The sum of the values' squared distances from their mean.
+    squares: f64,
+}
+
+/// Sums of a group's values, taken in the order of its users.
+struct Accumulator {
+    by_user: Vec<[f64; 2]>,
+    /// Squares about a nearby value keep their digits where the mean is huge.
+    origin: Option<f64>,
+    squares: f64,
+}
+
+impl Accumulator {
+    fn new(group: &Group) -> Self {
+        Self { by_user: vec![[0.0; 2]; group.users.len()], origin: None, squares: 0.0 }
+    }
+
+    #[inline]
+    fn add(&mut self, member: u32, value: f64) {
+        let [total, count] = &mut self.by_user[member as usize];
+        *total += value;
+        *count += 1.0;
+        self.squares += (value - *self.origin.get_or_insert(value)).powi(2);
+    }
+
+    fn measured(&self, mean: Option<Jackknife>, scale: Scale) -> Option<Measured> {
+        let jackknife = mean?;
+        let observed = jackknife.estimate;
+        let squares = (self.squares - observed.weight * (observed.value - self.origin?).powi(2)).max(0.0);
+        Some(Measured { observed, jackknife, scale, squares })
+    }
 }
 
 impl Measured {
-    fn new(group: &Group, definition: &Definition) -> Option<Self> {
-        // Squares about a nearby value keep their digits where the mean is huge.
-        let origin = group.sessions().find_map(&definition.value)?;
-        let mut squares = 0.0;
-        let mut sums = vec![[0.0; 2]; group.users.len()];
-        for session in group.sessions() {
-            if let Some(value) = (definition.value)(session) {
-                let [total, count] = &mut sums[session.member as usize];
-                *total += value;
-                *count += 1.0;
-                squares += (value - origin).powi(2);
-            }
-        }
-        let jackknife = Jackknife::ratio(&group.users, &sums)?;
-        let squares = (squares - jackknife.estimate.weight * (jackknife.estimate.value - origin).powi(2)).max(0.0);
-        let scale = definition.scale;
-        Some(Self { jackknife: if scale == Scale::Share { jackknife.of_share() } else { jackknife }, scale, squares })
-    }
-
     pub fn size(&self) -> u64 {
-        self.jackknife.estimate.weight as u64
+        self.observed.weight as u64
     }
 
+    /// As observed.
     pub fn mean(&self, confidence: Confidence) -> Mean {
-        self.jackknife.estimate.mean(self.scale, confidence)
+        self.observed.mean(self.scale, confidence)
     }
 
-    /// The standard deviation of sessions within their groups.
+    /// The standard deviation of values within their groups.
     pub fn pooled_sd<'a>(groups: impl IntoIterator<Item = &'a Self>) -> Option<f64> {
         let mut squares = 0.0;
         let mut df = 0;
@@ -54,34 +67,94 @@ impl Measured {
         }
         (squares > 0.0).then(|| (squares / df as f64).sqrt())
     }
+
+    fn finish(self, definition: &Definition) -> Self {
+        if definition.is_logarithm {
+            Self { observed: self.observed.exp(), jackknife: self.jackknife.exp(), ..self }
+        } else if self.scale == Scale::Share {
+            Self { jackknife: self.jackknife.of_share(), ..self }
+        } else {
+            self
+        }
+    }
+}
+
+fn unadjusted(context: &Context, definition: &Definition) -> Vec<Option<Measured>> {
+    let shares_users = context.shares_users();
+    let measure = |group: &Group| {
+        let mut sums = Accumulator::new(group);
+        definition.each_value(group, |session, value| sums.add(session.member, value));
+        let mean = if shares_users {
+            Jackknife::ratio(&group.users, &sums.by_user)
+        } else {
+            Jackknife::ratio_apart(&sums.by_user)
+        };
+        sums.measured(mean, definition.scale)
+    };
+    context.trial.groups.par_iter().map(measure).collect()
+}
+
+/// One regression of the measure on the groups and the adjustment's terms.
+fn adjusted(context: &Context, definition: &Definition, adjustment: &Adjustment) -> Vec<Option<Measured>> {
+    let mut terms = adjustment.new_terms();
+    let mut strata = Vec::new();
+    let mut groups = Vec::new();
+    for (position, group) in context.trial.groups.iter().enumerate() {
+        let mut sums = Accumulator::new(group);
+        let mut observations = Vec::with_capacity(definition.level.units(group));
+        definition.each_value(group, |session, value| {
+            sums.add(session.member, value);
+            let unit =
+                Unit { group: position, user: group.users[session.member as usize], session, level: definition.level };
+            observations.push(Observation { user: unit.user, row: adjustment.row(&unit, &mut terms), value });
+        });
+        groups.push(sums.measured(Jackknife::ratio_apart(&sums.by_user), definition.scale));
+        strata.push(observations);
+    }
+    let means = Regression { strata: &strata, terms: &terms, users: context.trial.users }.adjusted_means();
+    groups.into_iter().zip(means).map(|(measured, mean)| Some(Measured { jackknife: mean?, ..measured? })).collect()
 }
 
 pub(crate) struct MeasureEstimates {
     pub measure: Measure,
+    pub level: MetricLevel,
     /// In the order of the trial's groups. `None` where no session has a value.
     pub groups: Vec<Option<Measured>>,
 }
 
-pub(crate) struct Estimates(Vec<MeasureEstimates>);
+pub(crate) struct Estimates {
+    measures: Vec<MeasureEstimates>,
+    /// `order`, and the names of the covariates.
+    pub adjusted_for: Vec<String>,
+}
 
 impl Estimates {
-    pub fn new(context: &Context, definitions: &[Definition]) -> Self {
-        let estimate = |definition: &Definition| MeasureEstimates {
-            measure: definition.measure.clone(),
-            groups: context.trial.groups.par_iter().map(|group| Measured::new(group, definition)).collect(),
+    pub fn new(context: &Context, definitions: &[Definition], adjustment: &Adjustment) -> Self {
+        let estimate = |definition: &Definition| {
+            let groups = if adjustment.width() == 0 {
+                unadjusted(context, definition)
+            } else {
+                adjusted(context, definition, adjustment)
+            };
+            let groups = groups.into_iter().map(|measured| Some(measured?.finish(definition))).collect();
+            MeasureEstimates { measure: definition.measure.clone(), level: definition.level, groups }
         };
-        Self(definitions.par_iter().map(estimate).collect())
+        Self { measures: definitions.par_iter().map(estimate).collect(), adjusted_for: adjustment.names() }
     }
 
     pub fn all(&self) -> &[MeasureEstimates] {
-        &self.0
+        &self.measures
+    }
+
+    pub fn named(&self, measure: &str) -> Option<&MeasureEstimates> {
+        self.measures.iter().find(|estimates| estimates.measure.name == measure)
     }
 
     pub fn get(&self, measure: &str, group: usize) -> Option<&Measured> {
-        self.0.iter().find(|estimates| estimates.measure.name == measure)?.groups[group].as_ref()
+        self.named(measure)?.groups[group].as_ref()
     }
 
     pub fn measures(&self) -> Vec<Measure> {
-        self.0.iter().map(|estimates| estimates.measure.clone()).collect()
+        self.measures.iter().map(|estimates| estimates.measure.clone()).collect()
     }
 }

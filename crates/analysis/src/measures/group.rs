@@ -6,11 +6,14 @@ use rayon::prelude::*;
 use super::expected::Expected;
 use super::shapes::Shapes;
 use super::{
-    Bucket, Context, CritiqueUse, CurvePoint, CycleUse, Estimates, Measure, MeasureEstimates, Measured, OfferUse,
-    SameCycles, Split, Time, completion_curve, cycles, split, usage,
+    Bucket, Clock, Context, CritiqueUse, CurvePoint, CycleUse, Estimates, Measure, MeasureEstimates, Measured,
+    MetricLevel, OfferUse, SameCycles, Split, Time, completion_curve, cycles, split, usage,
 };
 use crate::SimulatedGroup;
 use crate::stats::{Interval, Mean};
+
+const MOST_CURVE_POINTS: usize = 20_000;
+const FEWEST_CYCLES_KEPT: usize = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Length {
@@ -31,8 +34,11 @@ pub struct Frequency {
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct MetricMean {
     pub metric: String,
-    /// The sessions that have a value.
+    pub level: MetricLevel,
+    /// The sessions that have a value, or the users if it is not one for each session.
     pub n: u64,
+    /// Those that have none.
+    pub missing: u64,
     pub mean: Option<f64>,
     pub ci: Interval,
 }
@@ -66,20 +72,25 @@ pub struct GroupResult {
 fn metric_mean(context: &Context, estimates: &MeasureEstimates, position: usize) -> MetricMean {
     let measured = estimates.groups[position].as_ref();
     let mean = measured.map(|measured| measured.mean(context.confidence));
+    let n = measured.map_or(0, Measured::size);
     MetricMean {
         metric: estimates.measure.name.clone(),
-        n: measured.map_or(0, Measured::size),
+        level: estimates.level,
+        n,
+        missing: estimates.level.units(&context.trial.groups[position]) as u64 - n,
         mean: mean.map(|mean| mean.mean),
         ci: mean.and_then(|mean| mean.ci),
     }
 }
 
-fn describe(context: &Context, estimates: &Estimates, position: usize) -> GroupResult {
+fn describe(context: &Context, clock: &Clock, estimates: &Estimates, position: usize) -> GroupResult {
     let group = &context.trial.groups[position];
     let shapes = Shapes::of(group);
     let (by_cycle, mut by_frequency) =
         rayon::join(|| cycles::measure(context, group), || split::measure(context, group, &shapes));
-    Expected::new(context, &shapes, &by_cycle.per_cycle).fill_in(&mut by_frequency);
+    if !by_cycle.per_cycle.is_empty() {
+        Expected::new(context, &shapes, &by_cycle.per_cycle).fill_in(&mut by_frequency);
+    }
 
     let mean = |measure: &str| estimates.get(measure, position).map(|measured| measured.mean(context.confidence));
     let ended = |action| shapes.total(|shape| u64::from(shape.closing == action));
@@ -105,7 +116,7 @@ fn describe(context: &Context, estimates: &Estimates, position: usize) -> GroupR
         buckets: by_frequency.buckets,
         same_cycle: by_cycle.same_cycle,
         completion_curve: completion_curve::measure(context, group),
-        time: estimates.get(Measure::TIME, position).and_then(|measured| Time::of(context, group, measured)),
+        time: estimates.get(Measure::TIME, position).and_then(|measured| Time::of(context, clock, group, measured)),
         metrics: extras.map(|estimates| metric_mean(context, estimates, position)).collect(),
         critiques: usage::critiques(&group.usage),
         offers: usage::offers(&group.usage),
@@ -113,10 +124,26 @@ fn describe(context: &Context, estimates: &Estimates, position: usize) -> GroupR
     }
 }
 
-pub(crate) fn describe_groups(context: &Context, estimates: &Estimates) -> Vec<GroupResult> {
+pub(crate) fn describe_groups(context: &Context, clock: &Clock, estimates: &Estimates) -> Vec<GroupResult> {
     let positions = (0..context.trial.groups.len()).into_par_iter();
-    let mut groups: Vec<GroupResult> = positions.map(|position| describe(context, estimates, position)).collect();
+    let mut groups: Vec<GroupResult> =
+        positions.map(|position| describe(context, clock, estimates, position)).collect();
     let effects = groups.iter_mut().map(|group| (&mut group.same_cycle, group.length.map(|length| length.mean)));
     cycles::judge(effects.collect(), context.confidence);
     groups
+}
+
+/// Keeps the curves by cycle of many groups from growing past any use. Returns where they stop, if any was longer.
+pub(crate) fn cut_curves(groups: &mut [GroupResult]) -> Option<usize> {
+    let most = (MOST_CURVE_POINTS / groups.len().max(1)).max(FEWEST_CYCLES_KEPT);
+    let mut longest = 0;
+    for group in groups {
+        longest = longest.max(group.per_cycle.len());
+        group.per_cycle.truncate(most);
+        if let Some(curve) = &mut group.completion_curve {
+            longest = longest.max(curve.len());
+            curve.truncate(most);
+        }
+    }
+    (longest > most).then_some(most)
 }

@@ -50,6 +50,7 @@ pub struct Bucket {
 }
 
 /// The expected values in these are left to be filled in.
+#[derive(Default)]
 pub(super) struct ByFrequency {
     pub split: Option<Split>,
     pub buckets: Vec<Bucket>,
@@ -115,6 +116,9 @@ fn intervals(context: &Context, group: &Group, divide: Divide, lengths: &[Counts
 }
 
 pub(super) fn measure(context: &Context, group: &Group, shapes: &Shapes) -> ByFrequency {
+    if !context.has_use {
+        return ByFrequency::default();
+    }
     let divide = Divide::of(shapes).unwrap_or(Divide { median: Fraction { used: 0, of: 1 }, ties: Ties::Low });
     let holds = |band: usize, shape: &Shape| {
         shape.frequency().is_some_and(|frequency| divide.bands_of(frequency).contains(&band))

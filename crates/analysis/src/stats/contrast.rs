@@ -2,9 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::influence::{Influence, Influences};
-use super::jackknife::Satterthwaite;
+use super::influence::Influences;
+use super::jackknife::Sums;
+use super::shared::SharedError;
 use super::{Confidence, Estimate, Interval, Jackknife};
+
+/// An adjusted difference that rests on fewer effective users than this cannot be told from what it is adjusted for.
+const FEWEST_EFFECTIVE_USERS: f64 = 3.0;
 
 /// A difference as a share of the value that it is measured from.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
@@ -15,71 +19,84 @@ pub struct Relative {
 
 impl Jackknife {
     /// `factor` times this estimate, plus `other_factor` times the other.
-    fn combine(&self, factor: f64, other: &Self, other_factor: f64) -> Self {
-        let is_sparse = self.influences.users.is_some() || other.influences.users.is_some();
-        let mut users = Vec::new();
-        let mut parts = Vec::with_capacity(self.influences.parts.len().max(other.influences.parts.len()));
-        let sum = self.sum(factor, other, other_factor, |user, part| {
-            if is_sparse {
-                users.push(user);
-            }
-            parts.push(part);
-        });
-        Self { influences: Influences { users: is_sparse.then_some(users), parts }, ..sum }
+    pub fn combine(&self, factor: f64, other: &Self, other_factor: f64) -> Self {
+        let influences = self.influences.combine(factor, &other.influences, other_factor);
+        Self { influences, ..self.sum(factor, other, other_factor) }
     }
 
-    /// The same without the users' parts, which go to `keep`.
-    #[inline]
-    fn sum(&self, factor: f64, other: &Self, other_factor: f64, mut keep: impl FnMut(u32, Influence)) -> Self {
-        let [mut variance, mut squared_weights, mut weight] = [0.0; 3];
-        self.influences.each_pair(&other.influences, |user, first, second| {
-            let part = Influence {
-                deviation: factor * first.deviation + other_factor * second.deviation,
-                weight: factor.abs() * first.weight + other_factor.abs() * second.weight,
-            };
-            variance += part.deviation * part.deviation;
-            squared_weights += part.weight * part.weight;
-            weight += part.weight;
-            keep(user, part);
-        });
-        let weighted = |power: i32, part: fn(&Self) -> f64| {
-            factor.powi(power) * part(self) + other_factor.powi(power) * part(other)
+    /// The same without the users' parts, so that nothing more can be built on it.
+    fn sum(&self, factor: f64, other: &Self, other_factor: f64) -> Self {
+        let overlap = self.influences.overlap(&other.influences);
+        let weighted = |power: i32, part: fn(&Sums) -> f64| {
+            factor.abs().powi(power) * part(&self.sums) + other_factor.abs().powi(power) * part(&other.sums)
         };
-        let variances = weighted(2, |side| side.satterthwaite.variances);
-        let squared_variances_over_df = weighted(4, |side| side.satterthwaite.squared_variances_over_df);
+        let crossed = 2.0 * factor * other_factor;
+        let sums = Sums {
+            squared_deviations: weighted(2, |sums| sums.squared_deviations) + crossed * overlap.deviation,
+            weights: weighted(1, |sums| sums.weights),
+            squared_weights: weighted(2, |sums| sums.squared_weights) + crossed.abs() * overlap.weight,
+            variances: weighted(2, |sums| sums.variances),
+            squared_variances_over_df: weighted(4, |sums| sums.squared_variances_over_df),
+            allowance: weighted(2, |sums| sums.allowance),
+        };
+        let both_shared = self.shared.as_ref().zip(other.shared.as_ref());
+        let shared = both_shared.map(|(first, second)| first.combine(factor, second, other_factor));
+        let value = factor * self.estimate.value + other_factor * other.estimate.value;
         let users = self.estimate.users.min(other.estimate.users);
-        let allowance = weighted(2, |side| side.allowance);
+        let estimate = Estimate { value, variance: 0.0, df: 1.0, users, weight: sums.weights };
+        let mut sum = Self { estimate, influences: Influences::default(), sums, shared };
+
+        // What is left where the users' parts cancel is rounding.
+        let varies = sum.observed_variance() > 1e-11 * sums.variances;
+        if users > 1 && varies && !sum.is_confounded() {
+            sum.estimate.variance = sum.observed_variance() + sums.allowance;
+        }
         // Welch-Satterthwaite binds for separate users, and their effective number for shared ones.
-        let df = (weight * weight / squared_weights - 1.0).min(variances * variances / squared_variances_over_df);
-        let estimate = Estimate {
-            value: weighted(1, |side| side.estimate.value),
-            variance: if users > 1 && variance > 1e-20 * variances { variance + allowance } else { 0.0 },
-            df: df.max(1.0),
-            users,
-            weight,
-        };
-        let satterthwaite = Satterthwaite { variances, squared_variances_over_df };
-        Self { estimate, influences: Influences::default(), observed_variance: variance, satterthwaite, allowance }
+        let satterthwaite = sums.variances.powi(2) / sums.squared_variances_over_df;
+        sum.estimate.df = (sum.effective_users() - 1.0).min(satterthwaite).max(1.0);
+        sum
+    }
+
+    fn observed_variance(&self) -> f64 {
+        self.sums.squared_deviations + self.shared.as_ref().map_or(0.0, SharedError::added_variance)
+    }
+
+    fn thinning(&self) -> f64 {
+        self.shared.as_ref().map_or(1.0, SharedError::thinning)
+    }
+
+    fn effective_users(&self) -> f64 {
+        self.sums.weights.powi(2) / self.sums.squared_weights / self.thinning()
+    }
+
+    /// Whether this contrast cannot be told apart from the terms that it is adjusted for.
+    pub fn is_confounded(&self) -> bool {
+        self.thinning() > 2.0 && self.effective_users() < FEWEST_EFFECTIVE_USERS
     }
 
     pub fn minus(&self, other: &Self) -> Self {
         self.combine(1.0, other, -1.0)
     }
 
-    /// The estimate of [`Self::minus`], where nothing more is to be built on it.
+    /// The same more cheaply, where nothing more is to be built on it.
+    pub fn last_minus(&self, other: &Self) -> Self {
+        self.sum(1.0, other, -1.0)
+    }
+
     pub fn difference(&self, other: &Self) -> Estimate {
-        self.sum(1.0, other, -1.0, |_, _| ()).estimate
+        self.last_minus(other).estimate
     }
 
     /// The unweighted mean of several estimates.
     pub fn average<'a>(estimates: &[&'a Self]) -> Option<Cow<'a, Self>> {
-        let (&first, rest) = estimates.split_first()?;
-        let mut mean = Cow::Borrowed(first);
-        for (next, count) in rest.iter().zip(2..) {
-            let share = 1.0 / f64::from(count);
-            mean = Cow::Owned(mean.combine(1.0 - share, next, share));
+        if estimates.len() < 2 {
+            return estimates.first().map(|&only| Cow::Borrowed(only));
         }
-        Some(mean)
+        // By halves, so that no user's part is copied more than a few times.
+        let (left, right) = estimates.split_at(estimates.len() / 2);
+        let left_share = left.len() as f64 / estimates.len() as f64;
+        let right_mean = Self::average(right)?;
+        Some(Cow::Owned(Self::average(left)?.combine(left_share, &right_mean, 1.0 - left_share)))
     }
 
     /// The log of this estimate over `base`, by the delta method.
@@ -94,7 +111,7 @@ impl Jackknife {
     }
 
     fn full_variance(&self) -> f64 {
-        self.observed_variance + self.allowance
+        self.observed_variance() + self.sums.allowance
     }
 }
 

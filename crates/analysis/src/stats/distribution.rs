@@ -10,6 +10,10 @@ pub fn normal_tail(z: f64) -> f64 {
     Normal::standard().sf(z)
 }
 
+pub fn normal_quantile(probability: f64) -> f64 {
+    Normal::standard().inverse_cdf(probability)
+}
+
 /// The chance that Student's t exceeds `t`.
 pub fn t_tail(t: f64, df: f64) -> f64 {
     if df < HUGE_DF {
@@ -23,7 +27,7 @@ pub fn t_tail(t: f64, df: f64) -> f64 {
 }
 
 pub fn t_quantile(probability: f64, df: f64) -> f64 {
-    let z = Normal::standard().inverse_cdf(probability);
+    let z = normal_quantile(probability);
     let s = z * z;
     if df < 10.0 * s.max(4.0) {
         return StudentsT::new(0.0, 1.0, df).map_or(f64::NAN, |student| student.inverse_cdf(probability));

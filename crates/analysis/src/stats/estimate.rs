@@ -1,7 +1,7 @@
 //! An estimate with its variance, and its interval on the scale that suits it.
 
-use super::Confidence;
 use super::distribution::t_tail;
+use super::{Confidence, ENOUGH_USERS};
 
 pub type Interval = Option<[f64; 2]>;
 
@@ -28,10 +28,19 @@ pub struct Mean {
 pub struct Effect {
     pub difference: f64,
     pub ci: Interval,
+    /// These two are `None` where there is no test: with too few users, or no variance.
+    pub t: Option<f64>,
     pub p: Option<f64>,
     pub df: f64,
     /// The fewest users behind any of the estimates compared.
     pub users: usize,
+}
+
+impl Effect {
+    /// The same with no test.
+    pub fn untested(self) -> Self {
+        Self { t: None, p: None, ..self }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,6 +91,14 @@ impl Estimate {
     /// This difference, with its interval kept within `reach` of zero.
     pub fn effect(&self, reach: f64, confidence: Confidence) -> Effect {
         let ci = self.interval(Scale::Linear, confidence).map(|ci| ci.map(|bound| bound.clamp(-reach, reach)));
-        Effect { difference: self.value, ci, p: self.p(), df: self.df, users: self.users }
+        let p = self.p().filter(|_| self.users >= ENOUGH_USERS);
+        let t = p.map(|_| self.value / self.variance.sqrt());
+        Effect { difference: self.value, ci, t, p, df: self.df, users: self.users }
+    }
+
+    /// From a mean of logarithms to the geometric mean, by the delta method.
+    pub fn exp(self) -> Self {
+        let value = self.value.exp();
+        Self { value, variance: self.variance * value * value, ..self }
     }
 }

@@ -29,9 +29,65 @@ impl Influences {
         }
     }
 
+    #[inline]
+    pub fn each(&self, mut visit: impl FnMut(u32, Influence)) {
+        match &self.users {
+            Some(users) => {
+                for (&user, &part) in users.iter().zip(&self.parts) {
+                    visit(user, part);
+                }
+            }
+            None => {
+                for (user, &part) in (0..).zip(&self.parts) {
+                    visit(user, part);
+                }
+            }
+        }
+    }
+
+    /// The same, laid out so that any user's part is found at once.
+    pub fn by_number(&self) -> Self {
+        let end = self.parts.len().checked_sub(1).map_or(0, |last| self.user_at(last) as usize + 1);
+        let mut parts = vec![Influence::default(); end];
+        self.each(|user, part| parts[user as usize] = part);
+        Self { users: None, parts }
+    }
+
+    /// The sums of the products of the two estimates' parts, over the users that they share.
+    pub fn overlap(&self, other: &Self) -> Influence {
+        let mut sum = Influence::default();
+        let mut add = |first: Influence, second: Influence| {
+            sum.deviation += first.deviation * second.deviation;
+            sum.weight += first.weight * second.weight;
+        };
+        match (&self.users, &other.users) {
+            (_, None) => self.each(|user, part| add(part, other.part_at(user as usize))),
+            (None, _) => other.each(|user, part| add(part, self.part_at(user as usize))),
+            _ => self.each_pair(other, |_, first, second| add(first, second)),
+        }
+        sum
+    }
+
+    /// The parts of `factor` times this estimate, plus `other_factor` times the other.
+    pub fn combine(&self, factor: f64, other: &Self, other_factor: f64) -> Self {
+        let is_sparse = self.users.is_some() || other.users.is_some();
+        let mut users = Vec::new();
+        let mut parts = Vec::with_capacity(self.parts.len().max(other.parts.len()));
+        self.each_pair(other, |user, first, second| {
+            if is_sparse {
+                users.push(user);
+            }
+            parts.push(Influence {
+                deviation: factor * first.deviation + other_factor * second.deviation,
+                weight: factor.abs() * first.weight + other_factor.abs() * second.weight,
+            });
+        });
+        Self { users: is_sparse.then_some(users), parts }
+    }
+
     /// Visits each user of either estimate with their parts in both, which are zero where they have none.
     #[inline]
-    pub fn each_pair(&self, other: &Self, mut visit: impl FnMut(u32, Influence, Influence)) {
+    fn each_pair(&self, other: &Self, mut visit: impl FnMut(u32, Influence, Influence)) {
         if self.users.is_none() && other.users.is_none() {
             for user in 0..self.parts.len().max(other.parts.len()) {
                 visit(user as u32, self.part_at(user), other.part_at(user));

@@ -2,6 +2,7 @@
 
 use super::Estimate;
 use super::influence::{Influence, Influences};
+use super::shared::SharedError;
 
 /// Running sums of how far an estimate moves when each user is left out.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,26 +47,69 @@ pub struct LeftOut {
     pub weight: f64,
 }
 
-/// Sums over the separate estimates that one combines, for Welch and Satterthwaite's degrees of freedom.
+/// Of sums over users, each of whom gives a numerator and a denominator.
+#[derive(Clone, Copy)]
+struct Ratio {
+    value: f64,
+    denominator: f64,
+}
+
+impl Ratio {
+    fn of(sums: &[[f64; 2]]) -> Option<Self> {
+        let [mut numerators, mut denominators] = [0.0; 2];
+        for [numerator, denominator] in sums {
+            numerators += numerator;
+            denominators += denominator;
+        }
+        (denominators > 0.0).then_some(Self { value: numerators / denominators, denominator: denominators })
+    }
+
+    /// How far it moves without one user.
+    #[inline]
+    fn shift(self, [numerator, denominator]: [f64; 2]) -> f64 {
+        (self.value * denominator - numerator) / (self.denominator - denominator)
+    }
+}
+
+/// What a combination of estimates needs of each, besides the users that they share.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Satterthwaite {
+pub(super) struct Sums {
+    /// These three are over the users' influences.
+    pub squared_deviations: f64,
+    pub weights: f64,
+    pub squared_weights: f64,
+    /// These two are over the estimates that this one combines, for Welch and Satterthwaite's degrees of freedom.
     pub variances: f64,
     pub squared_variances_over_df: f64,
+    /// Variance that a difference of rare shares has beyond what the sample shows.
+    pub allowance: f64,
 }
 
 /// An estimate that remembers its users, so that it can be set against others that share them.
 #[derive(Clone, Debug)]
 pub struct Jackknife {
+    /// Of one adjusted mean, this leaves out the shared error. Of a contrast, it is whole.
     pub estimate: Estimate,
     pub(super) influences: Influences,
-    /// The sum of the squared deviations.
-    pub(super) observed_variance: f64,
-    pub(super) satterthwaite: Satterthwaite,
-    /// Variance that a difference of rare shares has beyond what the sample shows.
-    pub(super) allowance: f64,
+    pub(super) sums: Sums,
+    pub(super) shared: Option<SharedError>,
 }
 
 impl Jackknife {
+    /// An estimate that forgets its users, and may be combined only with those of other users.
+    pub fn apart(value: f64, spread: &Spread) -> Self {
+        let estimate = spread.estimate(value);
+        let sums = Sums {
+            squared_deviations: estimate.variance,
+            weights: 1.0,
+            squared_weights: spread.squared_weights / spread.weight.powi(2),
+            variances: estimate.variance,
+            squared_variances_over_df: estimate.variance.powi(2) / estimate.df,
+            allowance: 0.0,
+        };
+        Self { estimate, influences: Influences::default(), sums, shared: None }
+    }
+
     /// The users come in rising order.
     pub fn new(value: f64, users: impl Iterator<Item = LeftOut> + Clone) -> Self {
         let mut spread = Spread::default();
@@ -74,13 +118,13 @@ impl Jackknife {
             spread.add(left_out.shift, left_out.weight);
             numbers_used = left_out.user as usize + 1;
         }
-        let estimate = spread.estimate(value);
+        let apart = Self::apart(value, &spread);
         let count = spread.users as f64;
         let mean_shift = spread.shifts / count;
         let shrinkage = ((count - 1.0) / count).sqrt();
         let unit_weight = 1.0 / spread.weight;
         let influence = |left_out: LeftOut| Influence {
-            deviation: if estimate.variance > 0.0 { (left_out.shift - mean_shift) * shrinkage } else { 0.0 },
+            deviation: if apart.estimate.variance > 0.0 { (left_out.shift - mean_shift) * shrinkage } else { 0.0 },
             weight: left_out.weight * unit_weight,
         };
         let influences = if numbers_used <= 2 * spread.users {
@@ -98,36 +142,54 @@ impl Jackknife {
             }
             Influences { users: Some(numbers), parts }
         };
-        let satterthwaite = Satterthwaite {
-            variances: estimate.variance,
-            squared_variances_over_df: estimate.variance.powi(2) / estimate.df,
-        };
-        Self { estimate, influences, observed_variance: estimate.variance, satterthwaite, allowance: 0.0 }
+        Self { influences, ..apart }
     }
 
     /// The sum of the users' numerators over the sum of their denominators, which are their weights.
     pub fn ratio(users: &[u32], sums: &[[f64; 2]]) -> Option<Self> {
-        let mut all_numerators = 0.0;
-        let mut all_denominators = 0.0;
-        for [numerator, denominator] in sums {
-            all_numerators += numerator;
-            all_denominators += denominator;
-        }
-        let value = all_numerators / all_denominators;
+        let ratio = Ratio::of(sums)?;
         let present = users.iter().zip(sums).filter(|(_, [_, denominator])| *denominator > 0.0);
-        let left_out = present.map(|(&user, &[numerator, denominator])| LeftOut {
-            user,
-            shift: (value * denominator - numerator) / (all_denominators - denominator),
-            weight: denominator,
-        });
-        (all_denominators > 0.0).then(|| Self::new(value, left_out))
+        let left_out = present.map(|(&user, &part)| LeftOut { user, shift: ratio.shift(part), weight: part[1] });
+        Some(Self::new(ratio.value, left_out))
+    }
+
+    /// The same as one that is [`Self::apart`].
+    pub fn ratio_apart(sums: &[[f64; 2]]) -> Option<Self> {
+        let ratio = Ratio::of(sums)?;
+        let mut spread = Spread::default();
+        for &[numerator, denominator] in sums {
+            spread
+                .add(if denominator > 0.0 { ratio.shift([numerator, denominator]) } else { 0.0 }, denominator.max(0.0));
+        }
+        Some(Self::apart(ratio.value, &spread))
+    }
+
+    /// Readies it to be set against many others, each of which then costs only its own users.
+    pub fn for_many(&self) -> Self {
+        Self { influences: self.influences.by_number(), shared: self.shared.clone(), ..*self }
+    }
+
+    /// From a mean of logarithms to the geometric mean, by the delta method.
+    pub fn exp(mut self) -> Self {
+        let value = self.estimate.value.exp();
+        self.estimate = self.estimate.exp();
+        for part in &mut self.influences.parts {
+            part.deviation *= value;
+        }
+        self.sums.squared_deviations *= value.powi(2);
+        self.sums.variances *= value.powi(2);
+        self.sums.squared_variances_over_df *= value.powi(4);
+        self.shared = self.shared.map(|shared| shared.combine(value, &shared, 0.0));
+        self
     }
 
     /// Readies a share for comparison, with Agresti and Caffo's one added success and failure.
     pub fn of_share(mut self) -> Self {
-        let Estimate { value, weight, .. } = self.estimate;
+        let weight = self.estimate.weight;
+        // Adjustment can carry a share out of its range.
+        let value = self.estimate.value.clamp(0.0, 1.0);
         let padded = (value * weight + 1.0) / (weight + 2.0);
-        self.allowance = (padded * (1.0 - padded) / (weight + 2.0) - value * (1.0 - value) / weight).max(0.0);
+        self.sums.allowance = (padded * (1.0 - padded) / (weight + 2.0) - value * (1.0 - value) / weight).max(0.0);
         self
     }
 }

@@ -1,9 +1,10 @@
 //! Sentences about one group: its overview, and what followed a use of the focus.
 
 use super::interval_name;
-use super::terms::{Figures, PERCENT, SHARE, TWO_DECIMALS, lower_or_higher, why_untestable};
+use super::terms::{Notation, PERCENT, SHARE, TWO_DECIMALS, Writer, lower_or_higher, why_untestable};
 use crate::measures::{GroupResult, Measure, Population, SameCycle, Split};
-use crate::words::{capitalised, counted};
+use crate::stats::Effect;
+use crate::words::{Style, capitalised, counted};
 use crate::{Analysis, Verdict, focus_words};
 
 pub(crate) fn overview(analysis: &Analysis, group: &GroupResult) -> Option<String> {
@@ -18,6 +19,9 @@ pub(crate) fn overview(analysis: &Analysis, group: &GroupResult) -> Option<Strin
         text += &format!(", and {} of all {} were accepted", SHARE.write(share), counted(group.sessions, "session"));
     }
     text += ".";
+    if let Some(time) = group.time {
+        text += &format!(" The median session took {} s.", Style::Significant.write(time.median));
+    }
     if let Some(frequency) = group.frequency {
         let focus = focus_words(&analysis.focus);
         text += &format!(" In the average session, {focus} made up {} of the feedback.", SHARE.write(frequency.mean));
@@ -48,7 +52,7 @@ fn cycles_left_claim(effect: &SameCycle, focus: &str, figures: &str) -> String {
              rests on it"
         ),
         Verdict::Untestable => {
-            format!("the cycles left after {focus} differed by {figures}, but {}", why_untestable(effect.users))
+            format!("the cycles left after {focus} differed by {figures}, but {}", why_untestable(effect.users, &[]))
         }
         Verdict::NoDifference => {
             format!("{focus} were followed by practically as many cycles as other feedback ({figures})")
@@ -66,11 +70,18 @@ fn cycles_left_claim(effect: &SameCycle, focus: &str, figures: &str) -> String {
 /// The same-cycle effect, and then the split.
 pub(crate) fn use_and_length(analysis: &Analysis, group: &GroupResult, is_corrected: bool) -> Option<String> {
     let effect = group.same_cycle.length.as_ref()?;
-    let figures = |effect: &SameCycle, measure: Measure| {
-        Figures { difference: effect.estimate, ci: effect.ci, p: effect.p_holm, is_corrected }
-            .write(&measure, analysis.confidence)
+    let writer = Writer::of(analysis);
+    let figures = |same_cycle: &SameCycle, measure: Measure| {
+        let &SameCycle { estimate, ci, t, p, df, users, p_holm, .. } = same_cycle;
+        writer.figures(
+            &Effect { difference: estimate, ci, t, p, df, users },
+            Notation::of(&measure),
+            p_holm,
+            is_corrected,
+        )
     };
-    let mut text = if analysis.strategies.len() > 1 { format!("with {}, ", group.name) } else { String::new() };
+    let mut text =
+        if analysis.strategies.len() > 1 { format!("with {}, ", writer.label(&group.name)) } else { String::new() };
     text += &format!("for {} at the same cycle, ", if effect.within_user { "the same user" } else { "all users" });
     text += &cycles_left_claim(effect, &focus_words(&analysis.focus), &figures(effect, Measure::length()));
     if let Some(completion) = &group.same_cycle.completion

@@ -3,7 +3,7 @@
 use critlab_logs::Warning;
 
 use super::terms::{PERCENT, TWO_DECIMALS, shorter_or_longer};
-use crate::health::{Concern, Counted};
+use crate::health::{Concern, Counted, OfGroup};
 use crate::stats::{ENOUGH_USERS, Independence};
 use crate::words::{count, counted, list, p_value};
 
@@ -60,7 +60,7 @@ pub(crate) fn warning(concern: &Concern) -> Warning {
             Warning::new("unbalanced-groups", message)
                 .next("Unless that was planned, check the assignment and look for sessions lost from one group.")
         }
-        &Concern::Learning { cycles, share, p } => {
+        &Concern::Learning { cycles, share, p, is_allowed_for } => {
             let message = format!(
                 "Sessions got {} as users went on: by {} cycles ({}) each time a user's count of sessions doubled ({}).",
                 shorter_or_longer(cycles),
@@ -68,8 +68,20 @@ pub(crate) fn warning(concern: &Concern) -> Warning {
                 PERCENT.write(share.abs()),
                 p_value(p)
             );
-            Warning::new("learning-effect", message)
-                .next("Check that no strategy tended to come first, and consider a longer training phase.")
+            Warning::new("learning-effect", message).next(if is_allowed_for {
+                "The comparisons allow for order, and the groups' means do not. Consider a longer training phase."
+            } else {
+                "Check that no strategy tended to come first, and consider a longer training phase."
+            })
+        }
+        Concern::UnevenlyMissing(gaps) => {
+            let share = |side: &OfGroup<f64>| format!("{} with {}", PERCENT.write(side.value), side.group);
+            let gaps = list(
+                gaps.iter().map(|gap| format!("{} ({} against {})", gap.metric, share(&gap.most), share(&gap.least))),
+            );
+            let message = format!("Values are missing more often in one group than in another for {gaps}.");
+            Warning::new("missing-differs", message)
+                .next("Those who answered may differ between the groups: report it, and find out why.")
         }
         &Concern::Concentration { few, users, share } => {
             let message = format!(

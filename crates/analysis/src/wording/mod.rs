@@ -1,42 +1,51 @@
 //! Typed results in words. No statistic is computed here, and no sentence is written elsewhere.
 
+mod best;
+pub(crate) mod columns;
 mod comparison;
 pub(crate) mod group;
 pub(crate) mod health;
 mod interaction;
+pub(crate) mod power;
 mod terms;
 pub(crate) mod undefined;
 pub(crate) mod warnings;
 
+pub(crate) use terms::Writer;
 pub use terms::interval_name;
 
-use crate::measures::Measure;
-use crate::stats::Confidence;
 use crate::{Analysis, Comparison};
 
-fn measure_named<'a>(measures: &'a [Measure], name: &str) -> &'a Measure {
-    measures.iter().find(|measure| measure.name == name).unwrap_or(&measures[0])
-}
+impl<'a> Writer<'a> {
+    fn of(analysis: &'a Analysis) -> Self {
+        Self { measures: &analysis.measures, labels: &analysis.labels, confidence: analysis.confidence }
+    }
 
-pub(crate) fn write_comparisons<'a>(
-    comparisons: impl IntoIterator<Item = &'a mut Comparison>,
-    measures: &[Measure],
-    confidence: Confidence,
-) {
-    for comparison in comparisons {
-        comparison.sentence = comparison::sentence(comparison, measure_named(measures, &comparison.metric), confidence);
+    pub fn write_comparisons<'c>(&self, comparisons: impl IntoIterator<Item = &'c mut Comparison>) {
+        for comparison in comparisons {
+            comparison.sentence = comparison::sentence(self, comparison);
+        }
     }
 }
 
 /// Fills in every `sentence`.
 pub(crate) fn write_sentences(analysis: &mut Analysis) {
-    let Analysis { comparisons, time_comparisons, factorial, measures, confidence, .. } = analysis;
-    write_comparisons(comparisons.iter_mut().chain(time_comparisons), measures, *confidence);
-    if let Some(factorial) = factorial {
-        write_comparisons(factorial.main_effects.iter_mut().map(|main| &mut main.comparison), measures, *confidence);
+    let writer = &Writer { measures: &analysis.measures, labels: &analysis.labels, confidence: analysis.confidence };
+    writer.write_comparisons(analysis.comparisons.iter_mut().chain(&mut analysis.time_comparisons));
+    for best in &mut analysis.best {
+        writer.write_comparisons([&mut best.comparison]);
+        best.sentence = best::sentence(writer, best);
+    }
+    if let Some(factorial) = &mut analysis.factorial {
+        writer.write_comparisons(factorial.main_effects.iter_mut().map(|main| &mut main.comparison));
         for interaction in &mut factorial.interactions {
-            let measure = measure_named(measures, &interaction.metric);
-            interaction.sentence = interaction::sentence(interaction, measure, *confidence);
+            interaction.sentence = interaction::of_factors(writer, interaction);
         }
+    }
+    for moderation in &mut analysis.moderators {
+        moderation.sentence = interaction::of_moderator(writer, moderation, &analysis.adjusted_for);
+    }
+    for scale in &mut analysis.scales {
+        scale.sentence = columns::reliability(scale);
     }
 }

@@ -1,9 +1,11 @@
 //! The words and figures that all sentences share.
 
+use std::collections::BTreeMap;
+
 use crate::Verdict;
-use crate::measures::{Kind, Measure};
-use crate::stats::{Confidence, ENOUGH_USERS, Interval};
-use crate::words::{Style, p_value};
+use crate::measures::{Kind, Measure, MetricLevel};
+use crate::stats::{Confidence, ENOUGH_USERS, Effect};
+use crate::words::{Style, list, p_value};
 
 pub(super) const SHARE: Style = Style::Percent(1);
 pub(super) const PERCENT: Style = Style::Percent(0);
@@ -17,7 +19,7 @@ pub fn interval_name(confidence: Confidence) -> String {
 impl Measure {
     pub fn style(&self) -> Style {
         match self.kind {
-            Kind::Length | Kind::Rating => TWO_DECIMALS,
+            Kind::Length | Kind::Cycles | Kind::Rating => TWO_DECIMALS,
             Kind::Time | Kind::Number => Style::Significant,
             Kind::Frequency | Kind::Completion | Kind::TwoValued => SHARE,
         }
@@ -26,16 +28,11 @@ impl Measure {
     /// The unit of a difference, after a space.
     pub fn unit(&self) -> &'static str {
         match self.kind {
-            Kind::Length => " cycles",
+            Kind::Length | Kind::Cycles => " cycles",
             Kind::Time => " s",
             Kind::Number | Kind::Rating => "",
             Kind::Frequency | Kind::Completion | Kind::TwoValued => " points",
         }
-    }
-
-    /// `−1.20 cycles`.
-    pub(super) fn write_difference(&self, difference: f64) -> String {
-        format!("{}{}", self.style().of_difference().signed(difference), self.unit())
     }
 }
 
@@ -56,33 +53,87 @@ impl Verdict {
     }
 }
 
-pub(super) struct Figures {
-    pub difference: f64,
-    pub ci: Interval,
-    pub p: Option<f64>,
-    pub is_corrected: bool,
+impl MetricLevel {
+    /// What a metric's `n` counts.
+    pub fn noun(self) -> &'static str {
+        if self == Self::Session { "sessions" } else { "users" }
+    }
 }
 
-impl Figures {
-    /// `−1.20 cycles, 95% CI −2.10 to −0.30, p = 0.011`, as far as those are known.
-    pub fn write(&self, measure: &Measure, confidence: Confidence) -> String {
-        let style = measure.style().of_difference();
-        let mut text = measure.write_difference(self.difference);
-        if let Some([low, high]) = self.ci {
-            text += &format!(", {} {} to {}", interval_name(confidence), style.signed(low), style.signed(high));
+/// What every sentence of a document needs.
+#[derive(Clone, Copy)]
+pub(crate) struct Writer<'a> {
+    pub measures: &'a [Measure],
+    pub labels: &'a BTreeMap<String, String>,
+    pub confidence: Confidence,
+}
+
+/// How a difference is written.
+#[derive(Clone, Copy)]
+pub(super) struct Notation {
+    pub style: Style,
+    /// After a space.
+    pub unit: &'static str,
+}
+
+impl Notation {
+    pub fn of(measure: &Measure) -> Self {
+        Self { style: measure.style().of_difference(), unit: measure.unit() }
+    }
+
+    /// `−1.20 cycles`.
+    pub fn write(self, difference: f64) -> String {
+        format!("{}{}", self.style.signed(difference), self.unit)
+    }
+}
+
+impl<'a> Writer<'a> {
+    pub(super) fn measure(&self, name: &str) -> &'a Measure {
+        self.measures.iter().find(|measure| measure.name == name).unwrap_or(&self.measures[0])
+    }
+
+    /// What a group is called.
+    pub(super) fn label(&self, group: &'a String) -> &'a String {
+        self.labels.get(group).unwrap_or(group)
+    }
+
+    /// `−1.20 cycles, 95% CI −2.10 to −0.30`, as far as those are known.
+    pub(super) fn estimate(&self, effect: &Effect, notation: Notation) -> String {
+        let mut text = notation.write(effect.difference);
+        if let Some([low, high]) = effect.ci.map(|ci| ci.map(|bound| notation.style.signed(bound))) {
+            text += &format!(", {} {low} to {high}", interval_name(self.confidence));
         }
-        if let Some(p) = self.p {
-            text += &format!(", {}{}", if self.is_corrected { "Holm-corrected " } else { "" }, p_value(p));
+        text
+    }
+
+    /// The same, and then `t(38.2) = −2.67, p = 0.011`. `p` is the one that the verdict rests on.
+    pub(super) fn figures(&self, effect: &Effect, notation: Notation, p: Option<f64>, is_corrected: bool) -> String {
+        let mut text = self.estimate(effect, notation);
+        if let (Some(t), Some(p)) = (effect.t, p) {
+            let df = format!("{:.*}", usize::from(effect.df < 100.0), effect.df);
+            let correction = if is_corrected { "Holm-corrected " } else { "" };
+            text +=
+                &format!(", t({}) = {}, {correction}{}", df.trim_end_matches(".0"), TWO_DECIMALS.write(t), p_value(p));
         }
         text
     }
 }
 
-pub(super) fn why_untestable(users: usize) -> &'static str {
+/// ` adjusted for order and age`, or nothing.
+pub(super) fn adjusted_for(adjustments: &[String]) -> String {
+    if adjustments.is_empty() { String::new() } else { format!(" adjusted for {}", list(adjustments)) }
+}
+
+pub(super) fn why_untestable(users: usize, confounded_with: &[String]) -> String {
     if users < ENOUGH_USERS {
-        "there are too few users for a test"
+        "there are too few users for a test".into()
+    } else if confounded_with.is_empty() {
+        "nothing varies between users, so there is no test".into()
     } else {
-        "nothing varies between users, so there is no test"
+        format!(
+            "the effect of the group cannot be told apart from that of {}, so there is no test",
+            list(confounded_with)
+        )
     }
 }
 

@@ -2,7 +2,7 @@
 
 use critlab_logs::Warning;
 
-use crate::measures::GroupResult;
+use crate::measures::{Context, GroupResult};
 use crate::words::list;
 
 struct Reason {
@@ -64,9 +64,14 @@ const REASONS: &[Reason] = &[
 ];
 
 /// Each reason, with the groups that it holds for.
-pub(crate) fn explain(groups: &[GroupResult]) -> Vec<Warning> {
+pub(crate) fn explain(groups: &[GroupResult], context: &Context) -> Vec<Warning> {
     let mut warnings = Vec::new();
-    for Reason { code, holds, text } in REASONS {
+    let applies = |reason: &&Reason| match reason.code {
+        "no-frequency" => context.has_use,
+        "no-same-cycle" => context.has_cycles,
+        _ => true,
+    };
+    for Reason { code, holds, text } in REASONS.iter().filter(applies) {
         let names: Vec<&String> = groups.iter().filter(|group| holds(group)).map(|group| &group.name).collect();
         if !names.is_empty() {
             warnings.push(Warning::aside(code, format!("For {}, {text}.", list(names))));

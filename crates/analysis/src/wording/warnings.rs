@@ -3,10 +3,12 @@
 use critlab_logs::{Trial, Warning};
 use critlab_tables::time::{DAY, is_time};
 
-use crate::AnalysisOptions;
+use crate::compare::{Choice, MOST_GROUPS_PAIRED};
 use crate::factorial::Flaw;
+use crate::measures::Clock;
 use crate::measures::Context;
-use crate::words::{count, list};
+use crate::words::{count, counted, list};
+use crate::{Analysis, AnalysisOptions};
 
 fn spans_several_days(trial: &Trial) -> bool {
     let mut days = trial.sessions().filter(|session| is_time(session.start)).map(|session| session.start / DAY);
@@ -44,4 +46,55 @@ pub(crate) fn no_factorial(flaw: &Flaw) -> Warning {
     };
     Warning::new("no-factorial", format!("There are no main effects, because {reason}."))
         .next("Compare the groups in pairs, or keep a full design with --where.")
+}
+
+/// `None` if the user chose it.
+pub(crate) fn baseline(name: &str, choice: Choice) -> Option<Warning> {
+    let reason = match choice {
+        Choice::Asked => return None,
+        Choice::NamedAsControl => "its name marks it as the control",
+        Choice::Largest => "no group is larger",
+    };
+    let message = format!(
+        "With more than {MOST_GROUPS_PAIRED} groups, each is compared with one baseline. That is {name}, because {reason}."
+    );
+    Some(Warning::new("baseline", message).next("Choose another with --baseline NAME."))
+}
+
+pub(crate) fn confounded(analysis: &Analysis) -> Option<Warning> {
+    let comparison = analysis.comparisons.iter().find(|comparison| !comparison.confounded_with.is_empty())?;
+    let terms = list(&comparison.confounded_with);
+    let message = format!(
+        "The difference between {} and {} cannot be told apart from the effect of {terms}, so it gets no verdict.",
+        comparison.b, comparison.a
+    );
+    Some(Warning::new("confounded", message).next(if comparison.confounded_with == [crate::adjust::ORDER] {
+        "Nearly everyone met the groups in one order. Next time, vary the order between users."
+    } else {
+        "Leave out any covariate that the group decides, and vary the order between users."
+    }))
+}
+
+pub(crate) fn pauses(analysis: &Analysis, clock: &Clock) -> Option<Warning> {
+    let minutes = 5;
+    if clock.keeps_pauses {
+        let message = format!(
+            "Gaps of over {minutes} minutes between cycles are usual in this log, so they count as time spent."
+        );
+        return Some(Warning::aside("long-gaps", message));
+    }
+    let pauses: u64 = analysis.strategies.iter().filter_map(|group| Some(group.time?.pauses)).sum();
+    let message = format!(
+        "Times leave out {} of over {minutes} minutes: such a cycle counts as the mean of its session's others.",
+        counted(pauses, "pause")
+    );
+    (pauses > 0).then(|| Warning::new("pauses", message))
+}
+
+pub(crate) fn curves_cut(groups: usize, last_cycle: usize) -> Warning {
+    let message = format!(
+        "With {} groups, the curves by cycle stop at cycle {last_cycle}; every other result uses all cycles.",
+        count(groups)
+    );
+    Warning::aside("curves-cut", message)
 }

@@ -237,6 +237,7 @@ impl Tallies {
             0..0,
             calibration.iter().map(|own| Finding {
                 topic: Topic::Calibration,
+                metric: None,
                 verdict: None,
                 sentence: own.sentence(),
             }),

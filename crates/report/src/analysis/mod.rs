@@ -13,7 +13,9 @@ mod factorial;
 mod frequency;
 mod length;
 mod metrics;
+mod moderators;
 mod same_cycle;
+mod scales;
 mod sweep;
 mod terminal;
 mod time;
@@ -42,6 +44,8 @@ const SECTIONS: &[Part] = &[
     Part { section: "Comparisons", blocks: differences::blocks },
     Part { section: "Main effects", blocks: factorial::blocks },
     Part { section: "Other metrics", blocks: metrics::blocks },
+    Part { section: "Other metrics", blocks: scales::blocks },
+    Part { section: "Moderators", blocks: moderators::blocks },
     Part { section: "Time", blocks: time::blocks },
     Part { section: "What users did", blocks: behaviour::blocks },
     Part { section: "Use of {focus}", blocks: frequency::blocks },

@@ -1,8 +1,9 @@
-use critlab_analysis::{AnalysisOptions, Column, Trial, analyse};
+use critlab_analysis::{AnalysisOptions, Trial, analyse};
 use critlab_report::Provenance;
 use critlab_tables::Watch;
 
 use crate::results::Content;
+use crate::settings::columns::keyed;
 use crate::{Result, Results, Study};
 
 impl Study {
@@ -12,32 +13,24 @@ impl Study {
     }
 
     pub(super) fn analysis_options(&self) -> Result<AnalysisOptions> {
-        let (settings, log) = (&self.settings, self.log_options()?);
-        let keyed = |names: &[String]| {
-            let mut columns: Vec<Column> = Vec::new();
-            for name in names {
-                let key = log.attribute_key(name);
-                if columns.iter().all(|known| known.key != key) {
-                    columns.push(Column { name: name.trim().into(), key });
-                }
-            }
-            columns
-        };
+        let settings = &self.settings.analysis;
+        let log = self.log_options()?;
         Ok(AnalysisOptions {
-            population: settings.analysis.population(),
-            confidence: settings.analysis.confidence()?,
-            baseline: settings.analysis.baseline.clone(),
-            metrics: keyed(&settings.analysis.metric),
-            by: keyed(&settings.analysis.by),
-            factors: settings.analysis.factors()?,
-            decimal: settings.reading.decimal,
-            keep_ids: settings.reading.keep_ids,
+            population: settings.population(),
+            confidence: settings.confidence()?,
+            baseline: settings.baseline.clone(),
+            columns: settings.column_options(&log)?,
+            within: settings.within()?,
+            by: keyed(&settings.by, &log),
+            factors: settings.factors()?,
+            keep_ids: self.settings.reading.keep_ids,
+            ..AnalysisOptions::default()
         })
     }
 
     pub(super) fn analyse_trial(&self, trial: Trial, watch: &Watch) -> Result<Results> {
-        let options = self.analysis_options()?;
-        let options = AnalysisOptions { decimal: options.decimal.or(trial.decimal), ..options };
+        let mut options = self.analysis_options()?;
+        options.columns.decimal = self.settings.reading.decimal.or(trial.decimal);
         let mut provenance = self.provenance(None)?;
         provenance.add_log(&trial.intake, options.keep_ids);
         self.results(trial, &options, provenance, watch)
@@ -52,7 +45,7 @@ impl Study {
     ) -> Result<Results> {
         watch.begin("Computing", 0);
         watch.advance(0)?;
-        self.settings.figures.arrange(&mut trial);
+        let options = &AnalysisOptions { labels: self.settings.figures.arrange(&mut trial), ..options.clone() };
         let content = Content::Analysis {
             analysis: analyse(&trial, options)?.into(),
             trial: trial.into(),

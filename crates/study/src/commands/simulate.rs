@@ -29,7 +29,7 @@ impl Study {
     /// With `keeps_log`, the results can save the simulated sessions.
     pub fn simulate(&self, keeps_log: bool, watch: &Watch) -> Result<Results> {
         let (settings, user) = (&self.settings, self.artificial_user()?);
-        let options = AnalysisOptions { metrics: Vec::new(), by: Vec::new(), ..self.analysis_options()? };
+        let options = AnalysisOptions { columns: Default::default(), by: Vec::new(), ..self.analysis_options()? };
         let (catalogue, reading) = self.read_catalogue(watch)?;
         let history = self.read_history(&catalogue, watch)?;
         let recommenders =

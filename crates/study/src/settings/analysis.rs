@@ -1,12 +1,15 @@
 //! What is measured and compared, and how a next trial is planned.
 
+use critlab_analysis::measures::Measure;
 use critlab_analysis::stats::Confidence;
 use critlab_analysis::{Factor, Level};
-use critlab_logs::Population;
+use critlab_logs::{MAX_CYCLES, Population};
+use critlab_tables::same_name;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::forms::texts;
+use super::columns::{ScaleSettings, named_values, scales};
+use super::forms::{one_or_many, texts};
 use super::{Sessions, Share};
 use crate::error::require;
 use crate::{Error, Result};
@@ -20,20 +23,55 @@ pub(crate) struct AnalysisSettings {
     pub focus: Option<String>,
     #[serde(deserialize_with = "texts")]
     pub metric: Vec<String>,
+    #[serde(deserialize_with = "scales")]
+    pub scales: Vec<(String, ScaleSettings)>,
+    #[serde(deserialize_with = "texts")]
+    pub covariate: Vec<String>,
+    #[serde(deserialize_with = "texts")]
+    pub moderator: Vec<String>,
+    #[serde(deserialize_with = "named_values")]
+    pub answer: Vec<String>,
+    #[serde(deserialize_with = "named_values")]
+    pub no_answer: Vec<String>,
+    #[serde(deserialize_with = "one_or_many")]
+    pub within: Vec<usize>,
     pub baseline: Option<String>,
     pub confidence: Option<Share>,
     /// For each factor, the groups at each of its levels, in the order written.
     pub factors: Map<String, Value>,
 
+    pub measure: Option<String>,
     pub effect: Option<Share>,
     pub power: Option<Share>,
     pub sessions_per_user: Option<f64>,
 }
 
 impl AnalysisSettings {
-    /// The columns whose values the analysis needs for each session.
-    pub fn columns_to_keep(&self) -> Vec<String> {
-        self.metric.clone()
+    /// In rising order.
+    pub fn within(&self) -> Result<Vec<u16>> {
+        require(self.within.iter().all(|limit| (1..=MAX_CYCLES).contains(limit)), "within", "from 1 to 10,000 cycles")?;
+        let mut limits: Vec<u16> = self.within.iter().map(|&limit| limit as u16).collect();
+        limits.sort_unstable();
+        limits.dedup();
+        Ok(limits)
+    }
+
+    pub fn measure_to_plan(&self) -> &str {
+        self.measure.as_deref().unwrap_or(Measure::LENGTH).trim()
+    }
+
+    /// The measure to plan for, if it is a column.
+    pub(super) fn column_to_plan(&self) -> Option<&str> {
+        let name = self.measure_to_plan();
+        (!Measure::is_built_in(name) && !self.is_scale(name)).then_some(name)
+    }
+
+    /// The same settings with no columns but those of the measure to plan for.
+    pub fn for_power(&self) -> Self {
+        let mut settings = Self { covariate: Vec::new(), moderator: Vec::new(), ..self.clone() };
+        settings.metric = self.column_to_plan().into_iter().map(String::from).collect();
+        settings.scales.retain(|(name, _)| same_name(name, self.measure_to_plan()));
+        settings
     }
 
     pub fn confidence(&self) -> Result<Confidence> {

@@ -4,6 +4,7 @@
 
 mod analysis;
 mod catalogue;
+pub(crate) mod columns;
 mod experiments;
 mod figures;
 mod forms;

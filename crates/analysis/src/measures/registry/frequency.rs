@@ -1,17 +1,19 @@
-//! The share of a session's feedback cycles that used the focus. Undefined for a session without feedback.
+//! The share of a session's feedback cycles that used the focus. Undefined for a session without feedback, and left
+//! out for a log that does not tell what the feedback was.
 
 use critlab_logs::Session;
-use critlab_tables::Result;
 
-use super::Definition;
-use crate::measures::{Context, Kind, Measure};
+use super::Inputs;
+use crate::focus_words;
+use crate::measures::{Definition, Kind, Measure};
 use crate::stats::Scale;
-use crate::{AnalysisOptions, focus_words};
 
-pub(super) fn define<'a>(context: Context<'a>, _: &AnalysisOptions) -> Result<Vec<Definition<'a>>> {
-    let label = format!("use of {}", focus_words(&context.trial.intake.focus));
+pub(super) fn define(inputs: Inputs) -> Vec<Definition> {
+    if !inputs.context.has_use {
+        return Vec::new();
+    }
+    let label = format!("use of {}", focus_words(&inputs.context.trial.intake.focus));
     let frequency =
         |session: &Session| (session.feedback() > 0).then(|| f64::from(session.used) / f64::from(session.feedback()));
-    let measure = Measure::new(Measure::FREQUENCY, Kind::Frequency, label);
-    Ok(vec![Definition::new(measure, Scale::Within(0.0, 1.0), frequency)])
+    vec![Definition::new(Measure::new(Measure::FREQUENCY, Kind::Frequency, label), Scale::Within(0.0, 1.0), frequency)]
 }

@@ -4,41 +4,35 @@
 mod completion;
 mod frequency;
 mod length;
-mod metric;
-pub(super) mod time;
+mod metrics;
+mod scales;
+mod time;
+mod within;
 
-use critlab_logs::Session;
-use critlab_tables::Result;
+use super::{Clock, Context, Definition};
+use crate::columns::Columns;
 
-use super::{Context, Measure};
-use crate::AnalysisOptions;
-use crate::stats::Scale;
-
-/// Gives the measures of one file that apply to this trial.
-type Define = for<'a> fn(Context<'a>, &AnalysisOptions) -> Result<Vec<Definition<'a>>>;
-
-/// In the order in which results list them.
-const MEASURES: &[Define] = &[length::define, frequency::define, completion::define, time::define, metric::define];
-
-/// `None` leaves the session out.
-type SessionValue<'a> = dyn Fn(&Session) -> Option<f64> + Send + Sync + 'a;
-
-pub(crate) struct Definition<'a> {
-    pub measure: Measure,
-    pub scale: Scale,
-    pub value: Box<SessionValue<'a>>,
+/// What a measure may be made from.
+#[derive(Clone, Copy)]
+pub(crate) struct Inputs<'a> {
+    pub context: Context<'a>,
+    pub columns: &'a Columns<'a>,
+    pub clock: Clock,
+    /// The limits on cycles that `--within` gave.
+    pub within: &'a [u16],
 }
 
-impl<'a> Definition<'a> {
-    pub fn new(measure: Measure, scale: Scale, value: impl Fn(&Session) -> Option<f64> + Send + Sync + 'a) -> Self {
-        Self { measure, scale, value: Box::new(value) }
-    }
-}
+/// Each gives the measures of one file that apply to this trial. Results list them in this order.
+const MEASURES: &[fn(Inputs) -> Vec<Definition>] = &[
+    length::define,
+    frequency::define,
+    completion::define,
+    time::define,
+    within::define,
+    metrics::define,
+    scales::define,
+];
 
-pub(crate) fn definitions<'a>(context: Context<'a>, options: &AnalysisOptions) -> Result<Vec<Definition<'a>>> {
-    let mut definitions = Vec::new();
-    for define in MEASURES {
-        definitions.extend(define(context, options)?);
-    }
-    Ok(definitions)
+pub(crate) fn definitions(inputs: Inputs) -> Vec<Definition> {
+    MEASURES.iter().flat_map(|define| define(inputs)).collect()
 }
