@@ -128,12 +128,14 @@ fn open_parquet(source: &Source, options: &ReadOptions, siblings: Siblings) -> R
 
 fn open_text(source: &Source, magic: &[u8], options: &ReadOptions, siblings: Siblings) -> Result<OpenedBody> {
     let start = Chunks::peek(source, options.encoding()?)?;
-    if start.contains(&0) {
+    // A stray NUL below the header is only part of a cell.
+    let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    if first_line.contains(&0) || memchr::memchr_iter(0, &start).count() > 3 {
         let problem = Problem::new("this is not text in a known encoding, nor Parquet, Arrow or xlsx");
         return Err(problem.remedy("If it is UTF-16 with no byte-order mark, add --encoding utf-16le.").into());
     }
     let head = FirstChunk::read(source, options.encoding()?);
-    if Json::recognises(&start) {
+    if Json::recognises_file(head.as_ref().map_or(&start, |head| &head.text)) {
         // Only JSON Lines has a limit on a line: any other JSON may be written on one.
         let head = if source.is_named_as_lines() { Some(head?) } else { head.ok() };
         let (json, columns) = Json::open(source, head.as_ref(), options, siblings)?;

@@ -82,7 +82,8 @@ fn could_be_data(entry: &DirEntry) -> bool {
 
 /// Looks at the folder of `path`, and above it as far as the partitions go.
 fn refuse_versioned_table_around(path: &Path) -> Result<()> {
-    for folder in path.ancestors().filter(|folder| folder.is_dir()) {
+    let real_path = path.canonicalize().unwrap_or_default();
+    for folder in real_path.ancestors().filter(|folder| folder.is_dir()) {
         refuse_versioned_table(folder)?;
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
         if !name.contains('=') && name != "data" {

@@ -1,13 +1,12 @@
 //! One source, opened: its columns, and how it was read.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
 use encoding_rs::Encoding;
 
-use crate::body::Body;
-use crate::json::Discoveries;
-use crate::nesting::Siblings;
-use crate::{DeclaredType, MAX_COLUMNS, Problem, ReadOptions, Result, Source, name_key};
+use crate::body::{Body, OpenedBody};
+use crate::json::{Discoveries, turn_candidates_in_cell};
+use crate::nesting::{Nesting, Siblings, below};
+use crate::reading::ScanCounts;
+use crate::{DeclaredType, MAX_COLUMNS, Problem, ReadOptions, Result, Source, Tables, name_key, turns_in_cells};
 
 pub struct Table {
     pub(crate) source: Source,
@@ -23,65 +22,60 @@ pub struct Table {
     pub(crate) discoveries: Discoveries,
     /// The key of the column whose lists are offers.
     pub(crate) offered: Option<String>,
-    format: String,
+    pub(crate) format: String,
+    turn_candidates: Vec<String>,
     pub(crate) counts: ScanCounts,
-}
-
-/// What the latest scan met.
-#[derive(Default)]
-pub(crate) struct ScanCounts {
-    pub rows: AtomicU64,
-    pub repeated_headers: AtomicU64,
-    pub comment_lines: AtomicU64,
-    /// The pieces that a sample stopped before.
-    pub cuts: AtomicU64,
-}
-
-impl ScanCounts {
-    pub fn reset(&self) {
-        for count in [&self.rows, &self.repeated_headers, &self.comment_lines, &self.cuts] {
-            count.store(0, Relaxed);
-        }
-    }
-}
-
-/// How a file was read.
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Reading {
-    pub file: String,
-    pub format: String,
-    pub columns: Vec<String>,
-    pub rows: u64,
-    pub repeated_headers: u64,
 }
 
 impl Table {
     pub(crate) fn open(source: &Source, options: &ReadOptions, siblings: Siblings) -> Result<Self> {
-        let partitions = source.partitions.iter().map(|partition| partition.column.clone());
-        let is_partition = |key: &String| partitions.clone().any(|column| name_key(&column) == *key);
+        let is_partition = |key: &String| source.partitions.iter().any(|partition| name_key(&partition.column) == *key);
         let session_name = options.session_name.clone().filter(|key| !is_partition(key));
-        let opened = Body::open(source, &ReadOptions { session_name, ..options.clone() }, siblings)?;
+        let options = ReadOptions { session_name, ..options.clone() };
+        let table = Self::new(source, Body::open(source, &options, siblings)?, &options)?;
+        let Some(column) = table.column_of_turns(&options) else { return Ok(table) };
+        let format = format!("{}, with JSON in `{column}`", table.format);
+        let documents = turns_in_cells::as_documents(&Tables::of(table, options.sample), &column)?;
+        let options = ReadOptions { encoding: None, ..options };
+        let mut table = Self::new(source, Body::open(&documents, &options, siblings)?, &options)?;
+        table.format = format + &table.body.nesting().map(Nesting::describe).unwrap_or_default();
+        Ok(table)
+    }
+
+    fn new(source: &Source, opened: OpenedBody, options: &ReadOptions) -> Result<Self> {
         let compression = source.compression()?.map(|name| format!(", {name}")).unwrap_or_default();
         let mut table = Self {
             source: source.clone(),
+            turn_candidates: opened.body.nesting().map(|nesting| nesting.candidates.clone()).unwrap_or_default(),
             body: opened.body,
             encoding: options.encoding()?,
             keys: opened.columns.iter().map(|name| name_key(name)).collect(),
             body_width: opened.columns.len(),
             names: opened.columns,
-            json_columns: Vec::new(),
+            json_columns: opened.may_hold_json,
             discoveries: Discoveries::default(),
             offered: options.offered_name.clone(),
             format: opened.format + &compression,
             counts: ScanCounts::default(),
         };
-        table.add_columns(partitions)?;
-        if !opened.may_hold_json.is_empty() {
-            table.json_columns = opened.may_hold_json;
-            table.json_columns = crate::scan::probe_json_columns(&table);
+        table.add_columns(source.partitions.iter().map(|partition| partition.column.clone()))?;
+        if !table.json_columns.is_empty() {
+            let found = crate::scan::probe_json_columns(&table);
+            table.json_columns.clear();
+            for (position, cell) in found {
+                table.json_columns.push(position);
+                table.turn_candidates.extend(turn_candidates_in_cell(&cell, &table.names[position]));
+            }
             table.adopt_late_columns()?;
         }
         Ok(table)
+    }
+
+    /// The column whose cells hold the turns as JSON, if the user's path to them leads into one.
+    fn column_of_turns(&self, options: &ReadOptions) -> Option<String> {
+        let path = options.turns.as_deref().filter(|_| !self.is_nested())?;
+        let mut names = self.json_columns.iter().map(|&position| &self.names[position]);
+        names.find(|name| path == *name || below(path, name).is_some()).cloned()
     }
 
     pub(crate) fn adopt_late_columns(&mut self) -> Result<()> {
@@ -145,7 +139,7 @@ impl Table {
 
     /// The paths that [`ReadOptions::turns`] could be, likeliest first.
     pub fn turn_candidates(&self) -> &[String] {
-        self.body.nesting().map_or(&[], |nesting| &nesting.candidates)
+        &self.turn_candidates
     }
 
     /// The name of the first column, if the metadata says that it is a data frame's index. It may be empty.
@@ -165,27 +159,5 @@ impl Table {
 
     pub(crate) fn delimiter(&self) -> Option<u8> {
         if let Body::Delimited(delimited) = &self.body { Some(delimited.delimiter) } else { None }
-    }
-
-    /// Whether the latest scan, being of a [sample](ReadOptions::sample), left rows unread.
-    pub fn is_cut_short(&self) -> bool {
-        self.counts.cuts.load(Relaxed) > 0
-    }
-
-    /// Its counts are those of the latest scan.
-    pub fn reading(&self) -> Reading {
-        let unnamed_index = usize::from(self.index_column() == Some(""));
-        let comments = match self.counts.comment_lines.load(Relaxed) {
-            0 => String::new(),
-            1 => ", 1 comment line left out".into(),
-            count => format!(", {count} comment lines left out"),
-        };
-        Reading {
-            file: self.name().into(),
-            format: format!("{}{comments}", self.format),
-            columns: self.names[unnamed_index..].to_vec(),
-            rows: self.counts.rows.load(Relaxed),
-            repeated_headers: self.counts.repeated_headers.load(Relaxed),
-        }
     }
 }

@@ -39,6 +39,10 @@ impl Tables {
         Ok(tables)
     }
 
+    pub(crate) fn of(table: Table, is_sample: bool) -> Self {
+        Self { tables: vec![table], empty_files: Vec::new(), is_sample }
+    }
+
     pub fn each(&self) -> &[Table] {
         &self.tables
     }

@@ -29,14 +29,21 @@ impl Document {
     }
 }
 
-/// A document for each line that is not blank.
+/// No line of JSON can start so, since a text in it cannot span lines.
+#[inline]
+fn is_comment(line: &[u8]) -> bool {
+    matches!(line, [b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..])
+}
+
+/// A document for each line that is neither blank nor a comment.
 pub(super) fn lines_of(text: &[u8], first_line: u64) -> impl Iterator<Item = Document> {
     let mut next_start = 0;
     memchr_iter(line_end(text), text).chain([text.len()]).zip(first_line..).filter_map(move |(end, line)| {
         let span = Span::trimmed(text, next_start, end);
         next_start = end + 1;
         let place = span.start as usize..span.end as usize;
-        (!place.is_empty()).then_some(Document { place, line, number: line, key: None })
+        let is_document = !place.is_empty() && !is_comment(&text[place.clone()]);
+        is_document.then_some(Document { place, line, number: line, key: None })
     })
 }
 
@@ -50,7 +57,8 @@ pub(super) struct Documents {
 
 impl Documents {
     pub fn read(source: &Source, options: &ReadOptions) -> Result<Self> {
-        let text = Chunks::whole(source, options.encoding()?)?;
+        let mut text = Chunks::whole(source, options.encoding()?)?;
+        blank_comments(&mut text);
         let is_array = text.trim_ascii_start().starts_with(b"[");
         let each = top_values(&text, is_array).map_err(|error| invalid(&text, &error))?;
         let mut documents = Self { text, each, is_array };
@@ -99,6 +107,17 @@ impl Documents {
     pub fn runs(&self) -> impl Iterator<Item = Range<usize>> + Send {
         let runs = self.each.chunk_by(|a, b| a.place.start / CHUNK_BYTES == b.place.start / CHUNK_BYTES);
         runs.map(|run| run[0].number as usize - 1..run[run.len() - 1].number as usize)
+    }
+}
+
+fn blank_comments(text: &mut [u8]) {
+    let mut start = 0;
+    while start < text.len() {
+        let end = memchr(b'\n', &text[start..]).map_or(text.len(), |length| start + length);
+        if is_comment(text[start..end].trim_ascii_start()) {
+            text[start..end].fill(b' ');
+        }
+        start = end + 1;
     }
 }
 

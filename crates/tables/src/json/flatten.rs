@@ -5,11 +5,11 @@ use jiter::{Jiter, JiterError, Peek};
 use super::discoveries::{Discoveries, Sighting};
 use super::fields::{FieldId, FieldTree, ROOT, Route};
 use super::flat::Template;
-use super::{FieldPlan, Json, Shape, parser};
+use super::{FieldPlan, Json, Shape, bad_cell, parser};
+use crate::MAX_DEPTH;
 use crate::batch::Span;
 use crate::rows::RowBuffer;
 use crate::typed::list_separators;
-use crate::{MAX_DEPTH, Problem};
 
 /// Why a document cannot be read. It is boxed so that results stay small.
 pub(super) struct Invalid(pub Box<str>);
@@ -75,8 +75,7 @@ impl<'a> Flattener<'a> {
             self.begin(line, line);
             let field = self.tree.child(ROOT, None, column.as_bytes());
             if let Err(Invalid(cause)) = self.embedded(field, text) {
-                let problem = Problem::new(format!("the cell in column `{column}` is not valid JSON: {cause}"));
-                self.rows.flaw(problem.remedy("Complete or empty it; it may have been cut short."));
+                self.rows.flaw(bad_cell(column, cause));
             }
             self.end_row(0);
         }

@@ -15,6 +15,7 @@ mod shape;
 mod turns;
 
 use std::collections::HashSet;
+use std::fmt::Display;
 use std::ops::Range;
 
 use jiter::Jiter;
@@ -44,7 +45,31 @@ fn parser(text: &[u8]) -> Jiter<'_> {
     Jiter::new(text).with_allow_inf_nan()
 }
 
+fn bad_cell(column: &str, cause: impl Display) -> Problem {
+    let problem = Problem::new(format!("the cell in column `{column}` is not valid JSON: {cause}"));
+    problem.remedy("Complete or empty it; it may have been cut short.")
+}
+
+/// Fails unless a cell of `column` is one JSON value.
+pub(crate) fn check_syntax(cell: &str, column: &str) -> std::result::Result<(), Problem> {
+    let mut json = parser(cell.as_bytes());
+    json.next_skip().and_then(|()| json.finish()).map_err(|error| bad_cell(column, error.error_type))
+}
+
+/// The paths inside a cell of `column` that could hold turns, likeliest first.
+pub(crate) fn turn_candidates_in_cell(cell: &[u8], column: &str) -> Vec<String> {
+    let document = Sample::Object(vec![(column.into(), sample(cell))]);
+    let options = ReadOptions::default();
+    Outline::of_documents(&[document], false, &options).candidates(&options)
+}
+
 impl Json {
+    /// Whether a file that starts with `head` is JSON, perhaps under some comments.
+    pub fn recognises_file(head: &[u8]) -> bool {
+        let first_bytes = lines_of(head, 1).take(2).flat_map(|line| line.of(head).iter().copied().take(256));
+        Self::recognises(&first_bytes.collect::<Vec<u8>>())
+    }
+
     /// Whether text that starts with `head` is JSON. A title such as `[draft]` is not.
     pub fn recognises(head: &[u8]) -> bool {
         match head.trim_ascii_start() {

@@ -2,7 +2,7 @@
 
 use jiter::{Jiter, JiterResult, Peek};
 
-use super::parser;
+use super::{Json, parser};
 use crate::nesting::Sample;
 use crate::{MAX_DEPTH, MAX_NESTED_KEYS};
 
@@ -47,7 +47,16 @@ fn read(json: &mut Jiter, depth: usize) -> JiterResult<Sample> {
         peek => {
             let start = json.current_index();
             json.known_skip(peek)?;
-            Ok(Sample::Scalar(String::from_utf8_lossy(json.slice_to_current(start)).into_owned()))
+            let written = json.slice_to_current(start);
+            Ok(embedded(written, depth)
+                .unwrap_or_else(|| Sample::Scalar(String::from_utf8_lossy(written).into_owned())))
         }
     }
+}
+
+/// The JSON that a text holds, given that text as it is written.
+fn embedded(written: &[u8], depth: usize) -> Option<Sample> {
+    let mut json = parser(written);
+    let text = json.next_str().ok().map(str::as_bytes).filter(|text| Json::recognises(text))?;
+    read(&mut parser(text), depth + 1).ok()
 }

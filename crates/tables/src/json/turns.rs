@@ -91,6 +91,12 @@ impl Flattener<'_> {
         let field = &self.tree.fields[id];
         match peek {
             Peek::Null => Ok(json.known_null()?),
+            // The turns are JSON inside a text.
+            Peek::String => {
+                let mut embedded = parser(json.known_str()?.as_bytes());
+                let Ok(peek) = embedded.peek() else { return Ok(()) };
+                self.towards_turns(&mut embedded, peek, id)
+            }
             Peek::Object if field.route == Route::Turns || self.shape.keyed.contains(&field.path) => {
                 self.keyed_records(json, id)
             }

@@ -24,7 +24,7 @@ impl Outline {
     }
 
     /// Every collection, likeliest first.
-    fn candidates(&self, options: &ReadOptions) -> Vec<String> {
+    pub fn candidates(&self, options: &ReadOptions) -> Vec<String> {
         let mut paths: Vec<String> = self.levels.keys().filter(|path| !path.is_empty()).cloned().collect();
         paths.sort_by_cached_key(|path| {
             let depth = path.matches('.').count();
@@ -54,8 +54,11 @@ impl Outline {
         let is_outermost = |path: &&&String| !possible.iter().any(|outer| below(path, outer).is_some());
         match possible.iter().filter(is_outermost).collect::<Vec<_>>().as_slice() {
             [] => Ok(None),
-            // In `{"dialogues": [{"turns": [...]}]}` the outer array holds sessions.
-            [outer] => Ok(only(&|path| self.is_talk(path)).or_else(|| Some(outer.to_string()))),
+            // In a file that is one object, `{"dialogues": [{"turns": [...]}]}`, the outer array may hold sessions.
+            [outer] if self.is_alone => {
+                Ok(Some(candidates.iter().find(|path| self.is_talk(path)).unwrap_or(outer).clone()))
+            }
+            [outer] => Ok(Some(outer.to_string())),
             _ => Err(unclear(candidates).into()),
         }
     }

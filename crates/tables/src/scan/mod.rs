@@ -65,15 +65,18 @@ fn read_pieces(queue: &Mutex<Queue>, selections: &[Selection], emit: &mut dyn Fn
     }
 }
 
-/// Those of a table's `json_columns` that have JSON in its first batch. Their keys are discovered.
-pub(crate) fn probe_json_columns(table: &Table) -> Vec<usize> {
+/// Those of a table's `json_columns` that have JSON in its first batch, each with its first such cell.
+/// Their keys are discovered.
+pub(crate) fn probe_json_columns(table: &Table) -> Vec<(usize, Vec<u8>)> {
     let selection = Selection::of_json_columns(table);
     let queue = Mutex::new(Queue::new(std::slice::from_ref(table), true));
     let mut found = Vec::new();
     read_pieces(&queue, &[selection], &mut |batch| {
         for (&position, column) in table.json_columns.iter().zip(&batch.columns) {
-            if (0..batch.len).any(|row| Json::recognises(column.cell(row))) {
-                found.push(position);
+            // The shortest are `{}` and `[]`, which show nothing.
+            let mut cells = (0..batch.len).map(|row| column.cell(row)).filter(|cell| cell.len() > 2);
+            if let Some(cell) = cells.find(|cell| Json::recognises(cell)) {
+                found.push((position, cell.to_vec()));
             }
         }
         // One batch is enough. If the file cannot be read, the real scan will say so.

@@ -107,6 +107,14 @@ fn the_limit_on_a_row_applies_to_json_lines_only() {
 }
 
 #[test]
+fn comment_lines_are_left_out() {
+    let row = r##"{"session": "#1", "action": "unit"}"##;
+    for text in [format!("// exported\n{row}\n# end"), format!("```json\n[\n  // first\n{row}]\n```\n")] {
+        assert_eq!(rows(&document(&text), "session,action"), ["#1,unit"], "{text}");
+    }
+}
+
+#[test]
 fn a_broken_dialogue_is_one_flawed_row() {
     let good = r#"{"session": "a", "turns": [{"action": "unit"}, {"action": "accept"}]}"#;
     let tables = document(&format!("{good}\n{}", &good.replace("\"a\"", "\"b\"")[..60]));

@@ -41,6 +41,21 @@ fn json_in_a_cell_has_dotted_names_and_is_a_flaw_only_if_needed() {
 }
 
 #[test]
+fn turns_may_be_json_inside_a_cell() {
+    let csv = "rating,talk\n4,\"[{\"\"act\"\": 1},\n{\"\"act\"\": 2}]\"\n5,\n";
+    let json = "{\"rating\": 4, \"talk\": \"[{\\\"act\\\": 1}, {\\\"act\\\": 2}]\"}\n{\"rating\": 5, \"talk\": \"\"}";
+    assert_eq!(text(csv).each()[0].turn_candidates(), ["talk"]);
+    let options = ReadOptions { turns: Some("talk".into()), ..log_options() };
+    for (log, lines) in [(csv, [2, 2, 4]), (json, [1, 1, 2])] {
+        let tables = Tables::open(&[Source::bytes("log", log)], &options).unwrap();
+        assert_eq!(rows(&tables, "session,rating,act"), ["log:1,4,1", "log:1,4,2", "log:2,5,"]);
+        assert_eq!(load(&tables, "act").places.iter().map(|place| place.line).collect::<Vec<_>>(), lines);
+    }
+    let error = Tables::open(&[Source::bytes("log", format!("{csv}3,[\n"))], &options).err().unwrap();
+    assert!(error.to_string().starts_with("log, line 5: the cell in column `talk`"), "{error}");
+}
+
+#[test]
 fn a_sample_is_the_start_of_a_file() {
     for (count, is_cut_short) in [(10, false), (400_000, true)] {
         let source = Source::bytes("log.csv", format!("session,action\n{}", "a,unit\n".repeat(count)));
