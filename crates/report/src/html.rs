@@ -44,6 +44,8 @@ fn table(table: &Table, is_detail: bool) -> Value {
         more => table.rows.len() - rows.len(),
         rows,
         is_detail,
+        // In print, such a table runs in two columns.
+        is_long => table.rows.len() > 30 && (2..=5).contains(&table.columns.len()),
         is_wide => narrowest_row(table) > PHONE_CHARACTERS,
         links => TableFormat::ALL.map(|format| link(format.extension(), table_path(table, format))),
     }

@@ -152,6 +152,11 @@ impl Table {
         }
     }
 
+    pub(crate) fn labelled(mut self, figures: &Figures) -> Self {
+        self.label_groups(figures);
+        self
+    }
+
     pub(crate) fn is_numeric(&self, column: usize) -> bool {
         self.rows.iter().any(|row| matches!(row[column], Cell::Number { .. }))
     }

@@ -72,7 +72,7 @@ fn a_sweep_labels_every_setting_and_names_the_shortest() {
     let folder = Folder::with(&[]);
     let supports = ["0.01", "0.02", "0.03", "0.05", "0.1", "0.25", "0.5", "0.9"];
     let options = format!("--strategy standard --min-support {} --sessions 20 --width 3.3", supports.join(","));
-    let results = folder.json(&format!("simulate {options} --out report"));
+    let results = folder.json(&format!("simulate --catalogue @notebooks-data/cameras.csv {options} --out report"));
     let length = |group: &&serde_json::Value| group["length"]["mean"].as_f64().unwrap();
     let shortest = each(&results["strategies"]).min_by(|a, b| length(a).total_cmp(&length(b))).unwrap();
     let svg = folder.read("report/charts/length-by-min-support.svg");

@@ -17,7 +17,7 @@ fn two_hundred_groups_with_a_long_session_each_make_a_small_report() {
     let folder = Folder::with(&[("log.csv", &log)]);
     let results = folder.json("analyse log.csv --out report");
     let bytes: u64 = files(&folder, "report", "").iter().map(|path| folder.path(path).metadata().unwrap().len()).sum();
-    // With a row for every cycle it would be 180 MB.
+    // With a row for every cycle it would be 278 MB.
     assert!(bytes < 25_000_000, "{bytes}");
     assert_eq!(results["strategies"][0]["length"]["mean"], 3001.0);
     assert!(warnings(&results).contains(&"curves-cut"));

@@ -21,10 +21,6 @@ fn compiled(folder: &Folder, class: &str) -> String {
     for fault in ["Overfull", "Float too large", "Missing character"] {
         assert!(!log.contains(fault), "{fault}: {log}");
     }
-    // Poppler's scale is 1 unit for each point. Only superscripts may be smaller than the table's type.
-    let layout = tool(folder, "pdftohtml", &["-xml", "-zoom", "1", "-stdout", "all.pdf"]);
-    let smallest = between(&layout, " size=\"", "\"").map(|size| size.parse::<u32>().unwrap()).min();
-    assert!(smallest >= Some(if inputs.contains('^') { 6 } else { 8 }), "{smallest:?}");
     tool(folder, "pdftotext", &["all.pdf", "-"])
 }
 
@@ -33,7 +29,7 @@ fn compiled(folder: &Folder, class: &str) -> String {
 fn the_tables_of_every_command_fit_one_column_and_two() {
     let commands = [
         "analyse --sample --metric ease",
-        "simulate --strategy standard,incremental-diversity --k 2,4 --sessions 30",
+        "simulate --catalogue @notebooks-data/cameras.csv --strategy standard,incremental-diversity --k 2,4 --sessions 30",
         "replay --sample --strategy standard --mode steps",
     ];
     for command in commands {
@@ -41,6 +37,9 @@ fn the_tables_of_every_command_fit_one_column_and_two() {
             let folder = Folder::with(&[]);
             folder.run(&format!("{command} {width} --out report"));
             assert_says(&compiled(&folder, class), &["Simulated data", "standard"]);
+            let layout = tool(&folder, "pdftohtml", &["-xml", "-zoom", "1", "-stdout", "all.pdf"]);
+            let points = between(&layout, " size=\"", "\"").map(|size| size.parse::<u32>().unwrap());
+            assert_eq!(points.min(), Some(8), "{command} {width}");
         }
     }
 }

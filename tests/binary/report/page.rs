@@ -20,7 +20,7 @@ onload = () => {
     pageWidth: page.documentElement.scrollWidth,
     rightmost: Math.max(...boxes("td, th, text").map((box) => box.right)),
     leftmost: Math.min(...boxes("td, th, text").map((box) => box.left)),
-    smallestText: Math.min(...boxes("text").map((box) => Math.max(box.height, box.width))),
+    smallestText: Math.min(...all("text").filter((text) => text.checkVisibility()).map((text) => text.getAttribute("font-size") * text.getScreenCTM().a).filter((size) => size > 0.1)),
     pictureBottom: boxes(".chart > svg")[0].bottom,
     paper: colour(page.querySelector("article"), "backgroundColor"),
     chartPaper: colour(page.querySelector("svg rect"), "fill"),
@@ -71,7 +71,7 @@ fn on_a_phone_nothing_lies_off_the_screen() {
             seen["pageWidth"] == 390 && number(&seen["rightmost"]) <= 390.0 && number(&seen["leftmost"]) >= 0.0,
             "{seen}"
         );
-        assert!(number(&seen["smallestText"]) >= 5.0 && number(&seen["folded"]) > 0.0, "{seen}");
+        assert!(number(&seen["smallestText"]) >= 10.0 && number(&seen["folded"]) > 0.0, "{seen}");
         assert!(number(&seen["pictureBottom"]) <= 844.0, "the answer and its picture fill one screen: {seen}");
     }
 }

@@ -8,7 +8,7 @@ use crate::chart::{Across, Axis, Lines, Panel, Plot, Point, Series};
 use crate::table::SHARE;
 
 /// More curves than this in one panel cannot be told apart.
-const MOST_OVERLAID: usize = 4;
+pub(super) const MOST_OVERLAID: usize = 4;
 
 pub(super) struct CycleShare {
     pub cycle: usize,

@@ -1,10 +1,10 @@
 //! Comparisons of two groups, or of two levels of a factor.
 
 use critlab_analysis::Comparison;
-use critlab_analysis::measures::Kind;
-use critlab_analysis::words::{Style, count};
+use critlab_analysis::measures::Measure;
+use critlab_analysis::words::{Style, count, list};
 
-use super::View;
+use super::{View, answer};
 use crate::chart::{Axis, Dot, Forest, ForestRow, Plot};
 use crate::table::{CYCLES, SHARE};
 use crate::{Block, Cell, Chart, Table};
@@ -49,7 +49,7 @@ pub(crate) fn relative_cell(comparison: &Comparison, style: Style) -> Cell {
 }
 
 pub(super) fn verdict_cell(view: &View, comparison: &Comparison) -> Cell {
-    let is_length = matches!(view.analysis.measure(&comparison.metric).kind, Kind::Length | Kind::Time);
+    let is_length = view.analysis.measure(&comparison.metric).is_duration();
     Cell::text(comparison.verdict.words(comparison.effect.difference, is_length))
 }
 
@@ -60,6 +60,12 @@ pub(super) fn clearest(comparisons: &[Comparison], metric: &str) -> Vec<String> 
     family.sort_by(|a, b| b.verdict.differs().cmp(&a.verdict.differs()).then(p(a).total_cmp(&p(b))));
     let differing = family.iter().filter(|comparison| comparison.verdict.differs()).count();
     family.iter().take(differing.clamp(1, MOST_SENTENCES)).map(|comparison| comparison.sentence.clone()).collect()
+}
+
+/// `, adjusted for order`, or nothing.
+pub(super) fn adjusted(view: &View) -> String {
+    let adjusted_for = &view.analysis.adjusted_for;
+    if adjusted_for.is_empty() { String::new() } else { format!(", adjusted for {}", list(adjusted_for)) }
 }
 
 pub(super) fn table(view: &View, name: &str, subject: &str, comparisons: &[Comparison]) -> Block {
@@ -77,7 +83,8 @@ pub(super) fn table(view: &View, name: &str, subject: &str, comparisons: &[Compa
         ]
     };
     let caption = format!(
-        "{subject}: b − a [{}]. Lengths differ in cycles, times in seconds, and shares in points.",
+        "{subject}: b − a{} [{}]. Lengths differ in cycles, times in seconds, and shares in points.",
+        adjusted(view),
         view.interval
     );
     let columns = ["Metric", "a", "b", "Difference", "Relative", "Effect size", "p", "Holm p", "Verdict"];
@@ -100,7 +107,8 @@ pub(super) fn chart(view: &View, name: &str, caption: &str, comparisons: &[Compa
         Axis::of_differences("Completion (points)", Style::Points),
     ];
     let footnote = format!(
-        "Differences. {} They are not corrected for multiple comparisons. The count is of the smaller group.",
+        "Differences{}. {} They are not corrected for multiple comparisons. The count is of the smaller group.",
+        adjusted(view),
         view.whiskers()
     );
     Block::Chart(Chart::new(name, caption, Plot::Forest(Forest { panels, notes: vec![view.unit()], rows }), footnote))
@@ -128,9 +136,17 @@ pub(super) fn blocks(view: &View) -> Vec<Block> {
     let all = comparisons.iter().chain(&view.analysis.time_comparisons);
     let sentences = Table::new("sentences", "Each comparison as a sentence for a paper.", &["Sentence"])
         .with(all.map(|comparison| [Cell::text(&comparison.sentence)]));
+    // Of two groups, the one comparison is also that of the best against the runner-up.
+    let best = answer::shortest(view).filter(|_| view.groups.len() > 2);
+    let mut beside_chart = Vec::from_iter(best.map(|best| best.comparison.sentence.clone()));
+    for sentence in [clearest(comparisons, Measure::LENGTH), clearest(comparisons, Measure::COMPLETION)].concat() {
+        if !beside_chart.contains(&sentence) {
+            beside_chart.push(sentence);
+        }
+    }
     vec![
         chart(view, "comparisons", "Differences between the groups.", comparisons),
-        Block::Sentences([clearest(comparisons, "length"), clearest(comparisons, "completion")].concat()),
+        Block::Sentences(beside_chart),
         table(view, "comparisons", "Pairwise comparisons", comparisons),
         Block::table_or_detail(task_adjusted(view), 3),
         Block::Detail(sentences),

@@ -1,10 +1,13 @@
 //! Main effects and interactions.
 
+use critlab_analysis::measures::Measure;
 use critlab_analysis::{Comparison, Interaction, Topic};
 
 use super::{View, differences};
 use crate::table::CYCLES;
 use crate::{Block, Cell, Table};
+
+const MOST_SENTENCES: usize = 6;
 
 fn interactions(view: &View, interactions: &[Interaction]) -> Table {
     let row = |interaction: &Interaction| {
@@ -34,7 +37,11 @@ fn interactions(view: &View, interactions: &[Interaction]) -> Table {
 pub(super) fn blocks(view: &View) -> Vec<Block> {
     let Some(design) = &view.analysis.factorial else { return Vec::new() };
     let effects: Vec<Comparison> = design.main_effects.iter().map(|effect| effect.comparison.clone()).collect();
-    let mut sentences = differences::clearest(&effects, "length");
+    let mut sentences = Vec::new();
+    for effect in effects.iter().filter(|effect| effect.metric == Measure::LENGTH || effect.verdict.differs()) {
+        sentences.push(effect.sentence.clone());
+    }
+    sentences.truncate(MOST_SENTENCES);
     sentences.extend(view.findings(Topic::Interaction));
     vec![
         differences::chart(view, "main-effects", "Main effects, each group weighing the same.", &effects),

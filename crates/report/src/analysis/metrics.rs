@@ -1,7 +1,7 @@
 //! The means of the user's own metrics.
 
 use critlab_analysis::measures::{Kind, Measure};
-use critlab_analysis::words::capitalised;
+use critlab_analysis::words::{Style, capitalised};
 
 use super::view::GroupDots;
 use super::{View, differences};
@@ -20,25 +20,29 @@ fn chart(view: &View, index: usize, measure: &Measure) -> Chart {
         let mean = &group.metrics[index];
         GroupDots { dots: vec![Dot::new(mean.mean, mean.ci)], n: mean.n }
     });
-    let footnote = format!("n: sessions with a value. {}", view.whiskers());
+    let counted = view.groups[0].metrics[index].level.noun();
+    let footnote = format!("n: {counted} with a value. {}", view.whiskers());
     Chart::new(&format!("metric-{}", index + 1), title + ".", plot, footnote)
 }
 
 pub(super) fn table(view: &View) -> Table {
-    let caption = format!("Other metrics, over all sessions that have a value [{}].", view.interval);
-    let mut table = Table::new("metrics", caption, &["Metric", &view.group, "Sessions", "Mean"]);
+    let caption = format!("Other metrics, over the sessions or the users that have a value [{}].", view.interval);
+    let mut table = Table::new("metrics", caption, &["Metric", &view.group, "Sessions", "Users", "Missing", "Mean"]);
     for (index, measure) in measures(view).enumerate() {
         for group in view.groups {
             let mean = &group.metrics[index];
+            let n = |noun: &str| Cell::number((mean.level.noun() == noun).then_some(mean.n as f64), Style::Count);
             table.row([
                 Cell::text(capitalised(&measure.label)),
                 Cell::group(&group.name),
-                Cell::count(mean.n),
+                n("sessions"),
+                n("users"),
+                Cell::count(mean.missing),
                 Cell::estimate(mean.mean, mean.ci, measure.style()),
             ]);
         }
     }
-    table
+    table.trimmed()
 }
 
 pub(super) fn blocks(view: &View) -> Vec<Block> {

@@ -93,8 +93,11 @@ impl<'a> Sweep<'a> {
     }
 
     fn chart(&self, view: &View, measure: &str, up: Axis, series: Vec<Series>, remark: &str) -> Block {
-        let mut footnote =
-            format!("n = {} sessions at each point. {}{remark}", count(view.groups[0].sessions), view.whiskers());
+        let mut footnote = format!(
+            "n = {} sessions at each point. Settings are evenly spaced. {}{remark}",
+            count(view.groups[0].sessions),
+            view.whiskers()
+        );
         if self.curves_left_out > 0 {
             footnote += &format!(" The {MOST_CURVES} shortest of {} curves.", MOST_CURVES + self.curves_left_out);
         }
@@ -112,7 +115,7 @@ impl<'a> Sweep<'a> {
             let completion =
                 placed.iter().map(|&(x, group)| (x, Cell::number(group.completion, Style::Percent(0)).shown()));
             let ring = placed.iter().find(|(_, group)| Some(&group.name) == shortest).map(|&(x, _)| x);
-            self.series(curve, length_dot).with_figures("completion", completion).with_ring(ring)
+            self.series(curve, length_dot).with_figures("completion", completion).with_rings(ring)
         };
         let remark = shortest.map(|name| format!(" The ring marks the shortest: {}.", view.figures.label(name)));
         let up = Axis::of_values("Mean length (cycles)", CYCLES);

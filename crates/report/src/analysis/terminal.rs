@@ -1,13 +1,13 @@
 //! One screen of results.
 
-use critlab_analysis::measures::{GroupResult, Kind};
+use critlab_analysis::measures::GroupResult;
 use critlab_analysis::words::Style;
-use critlab_analysis::{Analysis, Comparison, Verdict};
+use critlab_analysis::{Analysis, Comparison, Topic, Verdict};
 
-use super::differences::{Pair, pairs, relative_cell, verdict_cell};
+use super::differences::{Pair, adjusted, pairs, relative_cell, verdict_cell};
 use super::length::length_cell;
 use super::same_cycle::effect_cell;
-use super::{View, frequency, metrics, sweep};
+use super::{View, answer, frequency, metrics, moderators, scales, sweep, time};
 use crate::provenance::accounting_line;
 use crate::summary::sparkline;
 use crate::table::{CYCLES, SHARE};
@@ -107,7 +107,8 @@ fn differences(view: &View, comparisons: &[&Comparison]) -> Table {
             points(pair.completion),
         ]
     };
-    let caption = "Differences (use and completion in points; * and verdicts are Holm-corrected)";
+    let caption =
+        format!("Differences{} (use and completion in points; * and verdicts are Holm-corrected)", adjusted(view));
     Table::new("", caption, &["", "length", "verdict", "  use", "completion"])
         .with(pairs(comparisons.iter().copied()).into_iter().map(row))
 }
@@ -116,7 +117,7 @@ fn metric_differences(view: &View, comparisons: &[&Comparison]) -> Table {
     let mut table = Table::new("", "", &["metric", "", "difference", "verdict"]);
     for comparison in comparisons {
         let measure = view.analysis.measure(&comparison.metric);
-        if matches!(measure.kind, Kind::Number | Kind::Rating | Kind::TwoValued) {
+        if measure.is_extra() {
             table.row([
                 Cell::text(&comparison.metric),
                 versus(view, &comparison.a, &comparison.b),
@@ -128,11 +129,25 @@ fn metric_differences(view: &View, comparisons: &[&Comparison]) -> Table {
     table
 }
 
+/// What the tables do not say by themselves.
+fn conclusions(view: &View) -> Vec<String> {
+    let mut sentences = Vec::from_iter(answer::shortest(view).map(|best| best.sentence.clone()));
+    sentences.extend(view.findings(Topic::Leaving));
+    for finding in &view.analysis.findings {
+        if view.groups.len() == 1 && finding.verdict.is_some_and(|verdict| verdict != Verdict::Untestable) {
+            sentences.push(finding.sentence.clone());
+        }
+    }
+    sentences
+}
+
 pub fn summary(analysis: &Analysis, figures: &Figures) -> Summary {
     let view = &View::new(analysis, figures);
     let mut summary = Summary::default();
     summary.heading(format!("{}{}", if analysis.simulated { "Simulated: " } else { "" }, view.scope()));
-    summary.text(format!("Length is in cycles, over {}; use is of {}.", view.population(), view.focus));
+    let has_use = view.groups.iter().any(|group| group.frequency.is_some());
+    let of_use = if has_use { format!("; use is of {}", view.focus) } else { String::new() };
+    summary.text(format!("Length is in cycles, over {}{of_use}.", view.population()));
     if analysis.accounting.read > analysis.accounting.kept {
         summary.text(accounting_line(&analysis.accounting));
     }
@@ -147,15 +162,17 @@ pub fn summary(analysis: &Analysis, figures: &Figures) -> Summary {
     if !view.is_simulation() {
         summary.table(use_and_length(view), MOST_ROWS);
     }
-    let mut means = metrics::table(view);
-    means.label_groups(figures);
-    summary.table(means, 2 * MOST_ROWS);
+    // With no pauses, the mean time in the overview says enough.
+    if view.groups.iter().any(|group| group.time.is_some_and(|time| time.pauses > 0)) {
+        summary.table(time::table(view).labelled(figures), MOST_ROWS);
+    }
+    summary.table(metrics::table(view).labelled(figures), 2 * MOST_ROWS);
     summary.table(metric_differences(view, &comparisons), MOST_ROWS);
-    for finding in &analysis.findings {
-        if view.groups.len() == 1 && finding.verdict.is_some_and(|verdict| verdict != Verdict::Untestable) {
-            summary.gap();
-            summary.text(&finding.sentence);
-        }
+    summary.table(scales::table(view), MOST_ROWS);
+    summary.table(moderators::table(view), 2 * MOST_ROWS);
+    for sentence in conclusions(view) {
+        summary.gap();
+        summary.text(sentence);
     }
     summary.warnings(analysis.warnings.iter().filter(|warning| !warning.is_aside && warning.code != "simulated"));
     summary

@@ -56,13 +56,13 @@ impl Across {
         }
     }
 
-    /// Draws the names of any categories, and under the lowest panels the title. Returns where they end.
-    pub(super) fn draw(&self, frame: &Frame, is_lowest: bool) -> Result<f64> {
+    /// Draws the names of any categories, and the title if it `has_title`. Returns where they end.
+    pub(super) fn draw(&self, frame: &Frame, has_title: bool) -> Result<f64> {
         let top = match &self.kind {
             Kind::Categories(labels) => draw_categories(frame, labels)?,
             Kind::WholeNumbers | Kind::Numbers => frame.rect.bottom() + AXIS_HEIGHT,
         };
-        if !is_lowest {
+        if !has_title {
             return Ok(top);
         }
         let title = Font::LABEL.wrap(&self.title, frame.rect.width + 8.0, 3);

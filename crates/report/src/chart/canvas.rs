@@ -119,6 +119,10 @@ impl Canvas<'_> {
         }
     }
 
+    pub fn ring(&self, spot: Spot, colour: RGBColor) -> Result {
+        Ok(self.area.draw(&Circle::new(pixel(spot), pixels(5.5), stroke(colour, 1.0)))?)
+    }
+
     /// A short piece of a series' line, with its marker.
     pub fn sample(&self, (left, y): Spot, length: f64, look: Look) -> Result {
         let ends = [(left, y), (left + length, y)].map(pixel);

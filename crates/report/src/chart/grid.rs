@@ -10,7 +10,7 @@ const MOST_COLUMNS: usize = 3;
 pub(super) struct Grid {
     /// Where the first column starts.
     left: f64,
-    columns: usize,
+    pub columns: usize,
     pub rows: usize,
     pub panel_width: f64,
 }
@@ -21,6 +21,7 @@ pub(super) struct Slot {
     pub left: f64,
     pub top: f64,
     pub is_first_column: bool,
+    pub is_last_row: bool,
     /// No panel stands under it.
     pub is_lowest: bool,
 }
@@ -73,7 +74,9 @@ impl Grid {
                 canvas.paragraph(title, (left, titles_end - height(title)), Font::TITLE, Align::Left)?;
                 let index = row * self.columns + column;
                 let is_lowest = index + self.columns >= panels;
-                let slot = Slot { index, left, top: titles_end + 5.0, is_first_column: column == 0, is_lowest };
+                let is_last_row = row + 1 == panels.div_ceil(self.columns);
+                let slot =
+                    Slot { index, left, top: titles_end + 5.0, is_first_column: column == 0, is_last_row, is_lowest };
                 top = top.max(draw_panel(slot)?);
             }
             top += 3.0;

@@ -34,7 +34,9 @@ impl Lines {
         for panel in &self.panels {
             for (position, series) in panel.series.iter().enumerate() {
                 if !series.name.is_empty() && entries.iter().all(|entry| entry.name != series.name) {
-                    entries.push(Entry { key: Key::Line(panel.look(position, canvas.figures)), name: &series.name });
+                    let look = panel.look(position, canvas.figures);
+                    let key = if series.is_joined { Key::Line(look) } else { Key::Marker(look.marker, look.colour) };
+                    entries.push(Entry { key, name: &series.name });
                 }
             }
         }
@@ -59,7 +61,7 @@ impl Draw for Lines {
         let extents: Vec<Extent> = points.map(|point| Extent { value: point.value, ci: point.ci }).collect();
         let y = self.up.scale(&extents, if self.panels.len() > 4 { 4 } else { 6 });
         let full_height = (0.34 * canvas.width).clamp(110.0, 165.0);
-        let title = Font::LABEL.wrap(&self.up.title, full_height + 24.0, 3);
+        let title = Font::LABEL.wrap(&self.up.title, full_height + 8.0, 3);
         let title_width = title.len() as f64 * Font::LABEL.line_height();
         let row_titles = self.series().flat_map(|series| &series.figure_rows).map(|row| row.title);
         let key_width = if self.panels.len() == 1 { 18.0 } else { 4.0 };
@@ -82,7 +84,7 @@ impl Draw for Lines {
                 frame.segment([(x.range.start, 0.0), (x.range.end, 0.0)], Look::REFERENCE.colour, 0.6)?;
             }
             panel.draw_series(&mut frame, has_bands)?;
-            let top = self.across.draw(&frame, slot.is_lowest)? + 1.0;
+            let top = self.across.draw(&frame, slot.is_last_row)? + 1.0;
             let top = panel.draw_figure_rows(&frame, top, slot.is_first_column)?;
             panel.draw_notes(&frame, top, grid.rows)
         })?;

@@ -5,7 +5,7 @@ use plotters::style::Color;
 
 use super::Result;
 use super::frame::Frame;
-use super::style::{Look, Marker, PAPER};
+use super::style::Look;
 
 /// Markers stand at least this far apart.
 const MARKER_SPACING: f64 = 9.0;
@@ -37,13 +37,22 @@ pub(crate) struct Series {
     pub(super) points: Vec<Point>,
     pub(super) is_reference: bool,
     pub(super) figure_rows: Vec<FigureRow>,
-    ringed: Option<f64>,
+    pub(super) is_joined: bool,
+    /// The x of each point that has a ring.
+    rings: Vec<f64>,
 }
 
 impl Series {
     pub fn new(name: impl Into<String>, points: impl IntoIterator<Item = Point>) -> Self {
         let points = points.into_iter().collect();
-        Self { name: name.into(), points, is_reference: false, figure_rows: Vec::new(), ringed: None }
+        Self {
+            name: name.into(),
+            points,
+            is_reference: false,
+            figure_rows: Vec::new(),
+            is_joined: true,
+            rings: Vec::new(),
+        }
     }
 
     /// Drawn grey, dashed and hollow.
@@ -59,9 +68,14 @@ impl Series {
         self
     }
 
-    /// Draws a ring round the point at this x.
-    pub fn with_ring(self, x: Option<f64>) -> Self {
-        Self { ringed: x, ..self }
+    /// Draws a ring round the point at each x.
+    pub fn with_rings(self, xs: impl IntoIterator<Item = f64>) -> Self {
+        Self { rings: xs.into_iter().collect(), ..self }
+    }
+
+    /// With no line between its points, for categories that have no order.
+    pub fn unjoined(self) -> Self {
+        Self { is_joined: false, ..self }
     }
 
     /// The band breaks off where there is no interval, and a lone interval is a pale whisker.
@@ -97,17 +111,18 @@ impl Series {
     }
 
     pub(super) fn draw_curve(&self, frame: &mut Frame, look: Look, shift: f64) -> Result {
-        if let Some(point) = self.points.iter().find(|point| Some(point.x) == self.ringed) {
-            frame.marker((point.x + shift, point.value), Marker::Disc, 6.0, look.colour)?;
-            frame.marker((point.x + shift, point.value), Marker::Disc, 5.0, PAPER)?;
+        for point in self.points.iter().filter(|point| self.rings.contains(&point.x)) {
+            frame.canvas.ring(frame.spot((point.x + shift, point.value)), look.colour)?;
         }
         let data: Vec<_> = self.points.iter().map(|point| (point.x + shift, point.value)).collect();
-        frame.curve(data.clone(), look)?;
+        if self.is_joined {
+            frame.curve(data.clone(), look)?;
+        }
         let radius = if frame.rect.width < 250.0 && data.len() > 8 { 1.7 } else { 2.2 };
         let mut free_from = f64::MIN;
         for datum in data {
             let (x, _) = frame.spot(datum);
-            if x >= free_from {
+            if x >= free_from || !self.is_joined {
                 frame.marker(datum, look.marker, radius, look.colour)?;
                 free_from = x + MARKER_SPACING;
             }
