@@ -50,9 +50,12 @@ pub struct Reading {
     /// What an action word means: unit, compound, accept, abandon, other, ignore or shown
     #[arg(long, value_name = "WORD=MEANING")]
     action: Vec<String>,
-    /// Add columns from a table with a row for each session or user
+    /// Add columns from a table with a row for each session, each user, or each user and strategy
     #[arg(long, value_name = "FILE")]
     join: Vec<String>,
+    /// A joined table's own name for the user's column, or for another as in session=Task
+    #[arg(long, value_name = "[ROLE=]COLUMN")]
+    join_key: Vec<String>,
     /// Rows that share a cycle are the parts of one compound critique
     #[arg(long)]
     #[serde(skip_serializing_if = "Not::not")]
@@ -66,16 +69,29 @@ pub struct Reading {
     /// The order in dates such as 01/02/2024
     #[arg(long, value_name = "ORDER", value_parser = ["day-first", "month-first"])]
     dates: Option<String>,
+    /// What times count where they are plain numbers: days, hours, minutes, s, ms, us, ticks or ns
+    #[arg(long, value_name = "UNIT")]
+    time_unit: Option<String>,
+    /// How times are written, as in "%d.%m.%y %H:%M" [default: detected]
+    #[arg(long, value_name = "PATTERN")]
+    time_format: Option<String>,
+    /// Drop and count the rows that follow a session's first accept or abandon
+    #[arg(long)]
+    #[serde(skip_serializing_if = "Not::not")]
+    stop_at_ending: bool,
     /// Leave out and list the sessions that have faults, instead of stopping
     #[arg(long)]
     #[serde(skip_serializing_if = "Not::not")]
     skip_invalid: bool,
-    /// Keep sessions with this value; with != leave them out
+    /// Keep the sessions that meet this; also with !=, <, <=, > and >=
     #[arg(long, value_name = "COLUMN=VALUE", help_heading = "Choosing sessions")]
     r#where: Vec<String>,
     /// Leave out these participants
     #[arg(long, value_name = "ID,...", value_delimiter = ',', help_heading = "Choosing sessions")]
     exclude_user: Vec<String>,
+    /// Leave out every session of a participant who has one that meets this, as in seconds<20
+    #[arg(long, value_name = "COLUMN=VALUE", help_heading = "Choosing sessions")]
+    exclude_user_where: Vec<String>,
     /// Leave out these sessions
     #[arg(long, value_name = "ID,...", value_delimiter = ',', help_heading = "Choosing sessions")]
     exclude_session: Vec<String>,
@@ -97,7 +113,9 @@ impl Logs {
         request.logs.extend(self.logs.iter().cloned().map(Input::Path));
         if self.sample {
             sample::use_catalogue(&mut request);
-            request.logs.extend(self.logs.is_empty().then(sample::trial));
+            if self.logs.is_empty() {
+                request.logs.push(sample::trial());
+            }
         }
         request
     }

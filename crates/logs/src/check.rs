@@ -4,8 +4,8 @@ use critlab_recommender_core::{Catalogue, Feature, Kind};
 use critlab_tables::catalogue::CatalogueReading;
 use critlab_tables::{Problem, Reading};
 
+use crate::Accounting;
 use crate::Warning;
-use crate::ingest::Accounting;
 use crate::words::list;
 
 /// The document of `check --json`.
@@ -16,7 +16,7 @@ pub struct Check {
     /// Files in the folders given that are not logs.
     pub passed_over: Vec<String>,
     /// Each role that has a column, and that column.
-    pub roles: Vec<(String, String)>,
+    pub roles: Vec<(crate::Role, String)>,
     pub accounting: Option<Accounting>,
     pub catalogue: Option<CatalogueCheck>,
     pub problems: Vec<Problem>,

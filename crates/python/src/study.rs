@@ -93,7 +93,7 @@ impl Study {
     }
 
     fn partition_columns(&self, py: Python) -> PyResult<(Option<String>, Option<String>)> {
-        watched(py, |watch| self.0.partition_columns(watch)).map(Into::into)
+        watched(py, |watch| self.0.key_columns(watch)).map(|columns| (columns.user, columns.session))
     }
 
     fn pack(&self) -> PyResult<Packed> {

@@ -33,6 +33,6 @@ pub use document::{Block, Document, Section};
 pub use figures::{Colour, Figures, parse_colour};
 use markup::TableFormat;
 pub use markup::{DataColumn, Values, printable};
-pub use provenance::{Provenance, without_folders};
+pub use provenance::{InputFile, Provenance, without_folders};
 pub use summary::Summary;
 pub use table::{Cell, Table};

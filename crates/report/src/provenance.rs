@@ -1,15 +1,24 @@
 //! The end of a report: where the sessions went, and what it was made from.
 
+use std::borrow::Cow;
+
 use critlab_analysis::words::count;
 use critlab_analysis::{Skipped, Warning};
 use critlab_logs::{Accounting, Intake};
+use critlab_tables::Reading;
 
 use crate::{Block, Cell, Document, Table};
 
+#[derive(Clone, Debug)]
+pub struct InputFile {
+    name: String,
+    format: String,
+    rows: u64,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Provenance {
-    /// Each file's name, how it was read, and its rows.
-    pub inputs: Vec<(String, String, u64)>,
+    pub inputs: Vec<InputFile>,
     /// Each option given, with its value.
     pub settings: Vec<(String, String)>,
 }
@@ -19,55 +28,54 @@ pub fn without_folders(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
-impl Provenance {
-    pub fn add_input(&mut self, path: &str, format: &str, rows: u64) {
-        self.inputs.push((without_folders(path).into(), format.into(), rows));
+impl InputFile {
+    pub fn new(name: &str, reading: &Reading, keep_ids: bool) -> Self {
+        // What follows the kind of a workbook is its sheet, which may be named after a participant.
+        let kind = reading.format.split(", sheet `").next().unwrap_or_default();
+        Self { name: name.into(), format: if keep_ids { &reading.format } else { kind }.into(), rows: reading.rows }
     }
+}
 
-    /// Where a log has a file for each participant, the names would tell who took part.
+impl Provenance {
     pub fn add_log(&mut self, intake: &Intake, keep_ids: bool) {
-        for (file, number) in intake.files.iter().zip(1..) {
-            let name = if keep_ids || intake.files.len() == 1 { file.file.clone() } else { format!("file {number}") };
-            self.add_input(&name, &file.format, file.rows);
+        for (reading, name) in intake.files.iter().zip(intake.file_names(keep_ids)) {
+            self.inputs.push(InputFile::new(&name, reading, keep_ids));
         }
+        self.settings.extend(intake.settings(keep_ids));
     }
 }
 
 /// The steps from the sessions read to those kept, without those that left none out.
-pub(crate) fn accounting_rows(accounting: &Accounting) -> Vec<(&'static str, u64)> {
-    let left_out = [
-        ("Left out: no row is a cycle", accounting.no_cycles),
-        ("Left out: training", accounting.training),
-        ("Left out: excluded by id", accounting.excluded_by_id),
-        ("Left out: by --where", accounting.excluded_by_where),
-        ("Left out: invalid", accounting.invalid),
-    ];
-    [("Read", accounting.read)]
-        .into_iter()
-        .chain(left_out.into_iter().filter(|step| step.1 > 0))
-        .chain([("Kept", accounting.kept)])
-        .collect()
+pub(crate) fn accounting_rows(accounting: &Accounting) -> Vec<(Cow<'static, str>, u64)> {
+    let mut steps = vec![("Read".into(), accounting.read)];
+    for (reason, sessions) in accounting.left_out() {
+        steps.push((format!("Left out: {reason}").into(), sessions));
+    }
+    steps.push(("Kept".into(), accounting.kept));
+    steps
 }
 
 pub(crate) fn accounting_line(accounting: &Accounting) -> String {
-    let steps = accounting_rows(accounting).into_iter().map(|(step, sessions)| {
-        format!("{} {}", count(sessions), step.trim_start_matches("Left out: ").to_lowercase())
-    });
-    steps.collect::<Vec<_>>().join(", ")
+    let mut steps = vec![format!("{} read", count(accounting.read))];
+    for (reason, sessions) in accounting.left_out() {
+        steps.push(format!("{} {reason}", count(sessions)));
+    }
+    steps.push(format!("{} kept", count(accounting.kept)));
+    steps.join(", ")
 }
 
 impl Document {
-    pub(crate) fn account(&mut self, steps: Vec<(&str, u64)>, skipped: &[Skipped]) {
+    pub(crate) fn account(&mut self, steps: Vec<(Cow<str>, u64)>, skipped: &[Skipped]) {
         let steps = steps.into_iter().map(|(step, sessions)| [Cell::text(step), Cell::count(sessions)]);
-        let skipped = skipped.iter().map(|own| {
-            let file = own.problem.file.as_deref().map_or("", without_folders);
-            let session = own.session.clone().unwrap_or_default();
+        let skipped = skipped.iter().map(|skipped| {
+            let file = skipped.problem.file.as_deref().unwrap_or_default();
+            let session = skipped.session.clone().unwrap_or_default();
             [
-                Cell::text(&own.strategy),
+                Cell::text(&skipped.strategy),
                 Cell::text(session),
                 Cell::text(file),
-                Cell::count(own.problem.line.unwrap_or(0)),
-                Cell::text(&own.problem.cause),
+                Cell::count(skipped.problem.line.unwrap_or(0)),
+                Cell::text(&skipped.problem.cause),
             ]
         });
         let blocks = [
@@ -94,7 +102,7 @@ impl Document {
         let inputs = provenance
             .inputs
             .iter()
-            .map(|(file, format, rows)| [Cell::text(file), Cell::text(format), Cell::count(*rows)]);
+            .map(|file| [Cell::text(&file.name), Cell::text(&file.format), Cell::count(file.rows)]);
         let version = [("critlab".into(), env!("CARGO_PKG_VERSION").into())];
         let settings =
             version.iter().chain(&provenance.settings).map(|(name, value)| [Cell::text(name), Cell::text(value)]);

@@ -13,13 +13,13 @@ pub(crate) const FILE_NAME: &str = "critlab.toml";
 
 pub(crate) type Given = Map<String, Value>;
 
-const ALIASES: [(&str, &str); 4] =
-    [("columns", "column"), ("actions", "action"), ("factor", "by"), ("metrics", "metric")];
+const ALIASES: [(&str, &str); 5] =
+    [("color", "colour"), ("columns", "column"), ("actions", "action"), ("factor", "by"), ("metrics", "metric")];
 /// A table, or a list of `NAME=VALUE`.
 const TABLES: [&str; 3] = ["column", "action", "words"];
 pub(crate) const PATHS: [&str; 3] = ["catalogue", "join", "history"];
 /// Leaving out more sessions must not bring back those that the study leaves out.
-const CUMULATIVE: [&str; 3] = ["where", "exclude-user", "exclude-session"];
+const CUMULATIVE: [&str; 4] = ["where", "exclude-user-where", "exclude-user", "exclude-session"];
 
 pub(crate) fn items(value: Value) -> Vec<Value> {
     if let Value::Array(items) = value { items } else { vec![value] }
@@ -31,7 +31,7 @@ pub(crate) fn text(value: Value) -> String {
 
 fn normal_form(key: &str, value: Value) -> std::result::Result<Value, String> {
     Ok(match value {
-        Value::Object(table) if ["where", "only-rows"].contains(&key) => table
+        Value::Object(table) if ["where", "exclude-user-where", "only-rows"].contains(&key) => table
             .into_iter()
             .flat_map(|(column, values)| {
                 items(values).into_iter().map(move |value| format!("{column}={}", text(value)))
@@ -59,7 +59,7 @@ pub(crate) fn normalise(options: Value) -> std::result::Result<Given, String> {
     for (key, value) in options.into_iter().filter(|(_, value)| !value.is_null() && *value != Value::Array(Vec::new()))
     {
         let key = key.trim_end_matches('_').replace('_', "-");
-        let key = ALIASES.iter().find(|alias| alias.0 == key).map_or(key, |alias| alias.1.into());
+        let key = ALIASES.iter().find(|(alias, _)| *alias == key).map_or(key, |&(_, name)| name.into());
         if !setting_names().contains(&key.as_str()) {
             return Err(format!("`{key}` is not a setting; the settings are {}", setting_names().join(", ")));
         }
@@ -78,9 +78,9 @@ pub(crate) fn parse(text: &str, name: &str, folder: &Path) -> Result<Given> {
     let mut given = normalise(table).map_err(wrong)?;
     for (_, value) in given.iter_mut().filter(|(key, _)| PATHS.contains(&key.as_str())) {
         let paths = if let Value::Array(paths) = value { paths.as_mut_slice() } else { std::slice::from_mut(value) };
-        paths
-            .iter_mut()
-            .for_each(|path| *path = folder.join(path.as_str().unwrap_or_default()).to_string_lossy().into());
+        for path in paths {
+            *path = folder.join(path.as_str().unwrap_or_default()).to_string_lossy().into();
+        }
     }
     Ok(given)
 }
@@ -97,29 +97,9 @@ pub(crate) fn merge(base: &mut Given, over: Given) {
         match (base.get_mut(&key), value) {
             (Some(Value::Object(table)), Value::Object(more)) => merge(table, more),
             (Some(Value::Array(list)), Value::Array(more)) if CUMULATIVE.contains(&key.as_str()) => list.extend(more),
-            (_, value) => _ = base.insert(key, value),
+            (_, value) => {
+                base.insert(key, value);
+            }
         }
     }
-}
-
-/// Each setting as a report lists it: without folders and, unless `keep_ids`, without users' ids.
-pub(crate) fn described(given: &Given, keep_ids: bool, is_user: impl Fn(&str) -> bool) -> Vec<(String, String)> {
-    let describe = |(key, value): (&String, &Value)| {
-        let values = match value {
-            Value::Object(table) => {
-                table.iter().map(|(name, value)| format!("{name}={}", text(value.clone()))).collect()
-            }
-            value => items(value.clone()).into_iter().map(text).collect::<Vec<_>>(),
-        };
-        let hidden = |value: String| match value.split_once('=') {
-            _ if keep_ids => value,
-            Some((column, _)) if key == "where" && is_user(column.trim_end_matches('!')) => {
-                format!("{column}=(a user)")
-            }
-            _ if key == "exclude-user" => "(a user)".into(),
-            _ => value,
-        };
-        (key.clone(), values.into_iter().map(hidden).collect::<Vec<_>>().join(", "))
-    };
-    given.iter().filter(|(key, _)| !PATHS.contains(&key.as_str()) && *key != "trial").map(describe).collect()
 }

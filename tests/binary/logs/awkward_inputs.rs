@@ -37,7 +37,10 @@ fn separated_and_constant_groups() {
 #[test]
 fn a_file_cut_short() {
     is_refused("cut-short.csv", &["line 10", "--skip-invalid"]);
-    assert_has(&gives("cut-short.csv --skip-invalid", json!({"sessions": 2}))["skipped"], json!([{"session": "s3"}]));
+    assert_has(
+        &gives("cut-short.csv --skip-invalid --keep-ids", json!({"sessions": 2}))["skipped"],
+        json!([{"session": "s3"}]),
+    );
 }
 
 #[test]
@@ -80,7 +83,7 @@ fn a_studys_own_names() {
 
 #[test]
 fn other_shapes() {
-    is_refused("one-row-per-session.csv", &["table of sessions"]);
+    gives("one-row-per-session.csv", json!({"sessions": 1, "length": {"mean": 5}}));
     is_refused("shown-and-clicked.csv", &["`shown`", "--action shown=ignore"]);
     gives(
         "shown-and-clicked.csv --action shown=ignore",

@@ -25,7 +25,7 @@ fn each_fault_is_refused_with_its_line_or_skipped_and_listed() {
         folder.fails(1, "analyse log.csv", &["log.csv", line, cause]);
         folder.fails(1, "check log.csv", &["separated by commas", line, cause]);
         assert_has(
-            &folder.json("analyse log.csv --skip-invalid"),
+            &folder.json("analyse log.csv --skip-invalid --keep-ids"),
             json!({"strategies": [{"sessions": 1}], "skipped": [{"file": "log.csv"}]}),
         );
     }
@@ -42,16 +42,11 @@ fn twenty_faults_are_shown_and_too_many_cannot_be_skipped() {
 
 #[test]
 fn files_that_are_no_logs() {
-    let files = [
-        ("empty.csv", ""),
-        ("header.csv", "session,action\n"),
-        ("ids.csv", "session,item\na,x\na,y\n"),
-        ("typo.csv", "session,action\na,unit\na,acept\n"),
-    ];
+    let files =
+        [("empty.csv", ""), ("header.csv", "session,action\n"), ("typo.csv", "session,action\na,unit\na,acept\n")];
     let folder = Folder::with(&files);
     folder.fails(1, "analyse empty.csv", &["empty"]);
     folder.fails(1, "analyse header.csv", &["no rows"]);
-    folder.fails(1, "analyse ids.csv", &["`action` or `critique`"]);
     folder.fails(1, "analyse typo.csv --skip-invalid", &["line 3", "--action acept=accept"]);
     folder.fails(1, "analyse absent.csv", &["absent.csv"]);
 }

@@ -43,7 +43,7 @@ fn conditions_outcomes_and_answers_in_other_tables() {
     ]);
     let arguments = "log.csv --join sessions.csv --join people.csv --column ending=bought";
     is_the_same_trial(&folder, arguments);
-    let results = folder.json(&format!("analyse {arguments} --metric trust"));
+    let results = folder.json(&format!("analyse {arguments} --metric trust --keep-ids"));
     assert_has(&results["strategies"], json!([{"name": "new", "metrics": [{"n": 2, "mean": 3.25}]}]));
     assert_says(
         &find(&results["warnings"], json!({"code": "join-unmatched"})).to_string(),

@@ -71,13 +71,16 @@ pub fn document(analysis: &Analysis, provenance: &Provenance, figures: &Figures)
     }
     let total = |count: fn(&GroupResult) -> u64| view.groups.iter().map(count).sum::<u64>();
     let mut steps = accounting_rows(&analysis.accounting);
-    steps.extend([
-        ("Kept: accepted", total(|group| group.accepted)),
-        ("Kept: abandoned", total(|group| group.abandoned)),
-        ("Kept: open", total(|group| group.open)),
-        ("Measured for length", total(|group| group.analysed)),
-        ("Measured for use (they have feedback)", total(frequency::sessions_with_feedback)),
-    ]);
+    steps.extend(
+        [
+            ("Kept: accepted", total(|group| group.accepted)),
+            ("Kept: abandoned", total(|group| group.abandoned)),
+            ("Kept: open", total(|group| group.open)),
+            ("Measured for length", total(|group| group.analysed)),
+            ("Measured for use (they have feedback)", total(frequency::sessions_with_feedback)),
+        ]
+        .map(|(step, sessions)| (step.into(), sessions)),
+    );
     document.account(steps, &analysis.skipped);
     document.close(methods::of_analysis(analysis), provenance);
     document

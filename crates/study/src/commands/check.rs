@@ -1,7 +1,7 @@
-use critlab_analysis::{FORMAT, Trial};
+use critlab_analysis::FORMAT;
 use critlab_experiments::replay::Resolved;
-use critlab_logs::Intake;
 use critlab_logs::check::{CatalogueCheck, Check};
+use critlab_logs::{Intake, LogOptions, Trial};
 use critlab_recommender_core::Catalogue;
 use critlab_tables::Watch;
 
@@ -20,8 +20,9 @@ fn noted<T>(result: Result<T>, check: &mut Check) -> Result<Option<T>> {
 }
 
 fn describe(intake: &Intake, check: &mut Check) -> Result<()> {
-    (check.files, check.roles, check.accounting) =
-        (intake.files.clone(), intake.roles.clone(), Some(intake.accounting.clone()));
+    check.files = intake.files.clone();
+    check.roles = intake.roles.clone();
+    check.accounting = Some(intake.accounting.clone());
     check.warnings.extend(intake.warnings(true).into_iter().filter(|warning| warning.code != "skipped-invalid"));
     check.problems.extend(intake.faults());
     Ok(intake.judge_shape()?)
@@ -32,33 +33,43 @@ impl Study {
         if self.logs.is_empty() && self.catalogue.is_none() {
             return Err(Error::Usage("give a log, a catalogue with --catalogue, or both".into()));
         }
-        let (mut check, mut catalogue) =
-            (Check { format: FORMAT, passed_over: self.passed_over.clone(), ..Check::default() }, None);
-        if self.catalogue.is_some()
-            && let Some((found, reading)) = noted(self.read_catalogue(watch), &mut check)?
-        {
-            check.catalogue = Some(CatalogueCheck::new(&found, reading));
-            noted(recommenders(&found, self.settings.strategies.chosen_strategies(true)?, None).map(drop), &mut check)?;
-            catalogue = Some(found);
-        }
+        let mut check = Check { format: FORMAT, passed_over: self.passed_over.clone(), ..Check::default() };
+        let catalogue = self.check_catalogue(&mut check, watch)?;
         if !self.logs.is_empty() {
             noted(self.check_log(catalogue.as_ref(), &mut check, watch), &mut check)?;
         }
-        Ok(Answer {
-            is_faulty: !check.problems.is_empty(),
-            ..Answer::new(&check, critlab_report::check::summary(&check))
-        })
+        let summary = critlab_report::check::summary(&check);
+        Ok(Answer { is_faulty: !check.problems.is_empty(), ..Answer::new(&check, summary) })
+    }
+
+    fn check_catalogue(&self, check: &mut Check, watch: &Watch) -> Result<Option<Catalogue>> {
+        if self.catalogue.is_none() {
+            return Ok(None);
+        }
+        let Some((catalogue, reading)) = noted(self.read_catalogue(watch), check)? else { return Ok(None) };
+        check.catalogue = Some(CatalogueCheck::new(&catalogue, reading));
+        let strategies = self.settings.strategies.chosen_strategies(true)?;
+        noted(recommenders(&catalogue, strategies, None).map(drop), check)?;
+        // A trial's database holds its catalogue, but not the pictures beside it.
+        if self.catalogue.as_ref().is_some_and(|source| source.file().is_some()) {
+            check.problems.extend(self.picture_problems(&catalogue));
+        }
+        Ok(Some(catalogue))
     }
 
     fn check_log(&self, catalogue: Option<&Catalogue>, check: &mut Check, watch: &Watch) -> Result<()> {
-        let log = self.open_log(self.log_options()?, watch)?;
+        // Faults are listed, so they need not stop the rest.
+        let log = self.open_log(LogOptions { skip_invalid: true, ..self.log_options()? }, watch)?;
         check.files = log.readings();
         let Some(catalogue) = catalogue else {
-            let gathered = log.gather(None, watch)?;
-            describe(&gathered.intake, check)?;
-            return Ok(Trial::new(gathered, true).map(drop)?);
+            let table = log.sessions(watch)?;
+            describe(&table.intake, check)?;
+            if check.problems.is_empty() {
+                Trial::new(table)?;
+            }
+            return Ok(());
         };
-        let log = log.clean(None, true, watch)?;
+        let log = log.cycles(None, watch)?;
         describe(&log.intake, check)?;
         let resolved = Resolved::new(&log, catalogue, &self.settings.reading.syntax());
         check.problems.extend(resolved.mismatch().map_or_else(|| resolved.problems(), |problem| vec![problem]));

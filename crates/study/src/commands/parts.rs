@@ -5,8 +5,7 @@
 //! decided once. Answers are bytes, and the same rows always give the same ones, so a part can be retried.
 
 use critlab_experiments::replay::{FittedUsers, Fitting, Tallies};
-use critlab_logs::{Gathered, Intake, Survey};
-use critlab_tables::number::Decimal;
+use critlab_logs::{Intake, Log, Role, Summaries, Survey, Trial};
 use critlab_tables::{Problem, Watch};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -27,22 +26,45 @@ struct Known {
     users: Option<FittedUsers>,
 }
 
+/// A part's first answer in a replay.
+#[derive(Serialize, Deserialize)]
+struct Sampled {
+    fitting: Fitting,
+    intake: Intake,
+    mismatch: Option<Problem>,
+}
+
 pub enum Stage {
     /// What to hand to every part next.
     Next(Vec<u8>),
     Done(Box<Results>),
 }
 
+/// The columns by which a log may be split.
+pub struct KeyColumns {
+    pub user: Option<String>,
+    pub session: Option<String>,
+}
+
 fn encode(value: &impl Serialize) -> Vec<u8> {
     serde_json::to_vec(value).expect("answers have only text keys")
 }
 
-fn decode<T: DeserializeOwned>(bytes: &[u8]) -> critlab_tables::Result<T> {
+fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     let problem = |error| {
         Problem::new(format!("a part's answer cannot be read: {error}"))
             .remedy("Install the same version of critlab on every machine.")
     };
     Ok(serde_json::from_slice(bytes).map_err(problem)?)
+}
+
+fn merged<T: DeserializeOwned>(answers: &[&[u8]], merge: impl Fn(&mut T, T)) -> Result<T> {
+    let (first, others) = answers.split_first().ok_or_else(|| Error::from(Problem::new("the log has no rows")))?;
+    let mut whole = decode(first)?;
+    for answer in others {
+        merge(&mut whole, decode(answer)?);
+    }
+    Ok(whole)
 }
 
 impl Job {
@@ -52,61 +74,72 @@ impl Job {
     }
 }
 
+impl Sampled {
+    fn merge(&mut self, other: Self) {
+        self.fitting.merge(other.fitting);
+        self.intake.merge(other.intake);
+        self.mismatch = self.mismatch.take().and(other.mismatch);
+    }
+}
+
 impl Study {
-    /// The columns that name the user and the session. The log needs no rows for this.
-    pub fn partition_columns(&self, watch: &Watch) -> Result<[Option<String>; 2]> {
-        Ok(self.open_log(self.log_options()?, watch)?.key_columns())
+    fn open_for(&self, job: Job, watch: &Watch) -> Result<Log> {
+        self.open_log(if job == Job::Analyse { self.log_options()? } else { self.plain_log_options()? }, watch)
+    }
+
+    /// The log needs no rows for this. One whose rows do not say where they stand cannot be split.
+    pub fn key_columns(&self, watch: &Watch) -> Result<KeyColumns> {
+        let log = self.open_log(self.log_options()?, watch)?;
+        if !log.has_own_order() {
+            let cause = "the log has neither `cycle` nor `time`, and rows that are spread over machines keep no order";
+            return Err(Problem::new(cause)
+                .remedy("Name the column that orders a session's rows, as in column={\"cycle\": \"step\"}.")
+                .into());
+        }
+        let name = |role| log.column(role).map(String::from);
+        Ok(KeyColumns { user: name(Role::User), session: name(Role::Session) })
     }
 
     /// One part's answer, from the rows that are this study's log.
     pub fn work(&self, known: &[u8], watch: &Watch) -> Result<Vec<u8>> {
         let Known { job, survey, users } = decode(known)?;
-        let log =
-            self.open_log(if job == Job::Analyse { self.log_options()? } else { self.plain_log_options()? }, watch)?;
-        if survey.is_none() {
-            return Ok(encode(&log.gather(None, watch)?.intake.survey));
-        } else if job == Job::Analyse {
-            return Ok(encode(&log.gather(survey, watch)?.into_portable()));
+        let mut log = self.open_for(job, watch)?;
+        let Some(survey) = survey else { return Ok(encode(&log.survey(watch)?)) };
+        if job == Job::Analyse {
+            return Ok(encode(&log.summarise(Some(&survey), watch)?));
         }
-        let (log, (catalogue, _)) = (log.clean(survey, true, watch)?, self.read_catalogue(watch)?);
+        let log = log.cycles(Some(&survey), watch)?;
+        let (catalogue, _) = self.read_catalogue(watch)?;
         self.with_replayer(&log, &catalogue, false, watch, |replayer| match users {
-            None => Ok(encode(&(replayer.sample(watch)?, &log.intake, replayer.log.mismatch()))),
+            None => {
+                let fitting = replayer.sample(watch)?;
+                Ok(encode(&Sampled { fitting, intake: log.intake.clone(), mismatch: replayer.log.mismatch() }))
+            }
             Some(users) => Ok(encode(&replayer.tally(users, watch)?.0)),
         })
     }
 
     pub fn merge(&self, known: &[u8], answers: &[&[u8]], watch: &Watch) -> Result<Stage> {
-        let no_rows = || Error::from(Problem::new("the log has no rows"));
-        let (known, first) = (decode::<Known>(known)?, *answers.first().ok_or_else(no_rows)?);
-        let mut answers = answers.iter().copied();
-        match (known.survey, known.job, &known.users) {
-            (None, ..) => {
-                let survey = answers
-                    .try_fold(Survey::default(), |whole, answer| decode(answer).map(|part| whole.merge(part)))?;
-                Ok(Stage::Next(encode(&Known { survey: Some(survey), ..known })))
-            }
-            (_, Job::Analyse, _) => {
-                let gathered = Gathered::from_parts(answers.map(decode))?.ok_or_else(no_rows)?;
-                Ok(Stage::Done(self.analyse_trial(self.trial_of(gathered, Some(Decimal::Point))?, watch)?.into()))
-            }
-            (_, Job::Replay, None) => {
-                let (mut fitting, mut intake, mut mismatch): (Fitting, Intake, Option<Problem>) = decode(first)?;
-                for answer in answers.skip(1) {
-                    let (more, account, own): (_, _, Option<Problem>) = decode(answer)?;
-                    fitting.merge(more);
-                    intake.merge(account);
-                    mismatch = mismatch.and(own);
-                }
-                intake.judge(self.settings.reading.skip_invalid)?;
-                mismatch.map_or(Ok(Stage::Next(encode(&Known { users: Some(fitting.fit()), ..known }))), |problem| {
-                    Err(problem.into())
-                })
-            }
-            (_, Job::Replay, Some(_)) => {
-                let mut tallies: Tallies = decode(first)?;
-                answers.skip(1).try_for_each(|answer| decode(answer).map(|more| tallies.merge(more)))?;
-                Ok(Stage::Done(self.replay_results(&tallies, &self.read_catalogue(watch)?.1)?.into()))
-            }
+        let known: Known = decode(known)?;
+        if known.survey.is_none() {
+            let survey = merged(answers, Survey::merge)?;
+            return Ok(Stage::Next(encode(&Known { survey: Some(survey), ..known })));
         }
+        if known.job == Job::Analyse {
+            let table = self.open_for(known.job, watch)?.table_of(merged(answers, Summaries::merge)?)?;
+            return Ok(Stage::Done(self.analyse_trial(Trial::new(table)?, watch)?.into()));
+        }
+        if known.users.is_none() {
+            let sampled = merged(answers, Sampled::merge)?;
+            sampled.intake.judge(self.settings.reading.skip_invalid)?;
+            if let Some(problem) = sampled.mismatch {
+                return Err(problem.into());
+            }
+            let users = sampled.fitting.fit();
+            return Ok(Stage::Next(encode(&Known { users: Some(users), ..known })));
+        }
+        let tallies = merged(answers, Tallies::merge)?;
+        let (_, reading) = self.read_catalogue(watch)?;
+        Ok(Stage::Done(self.replay_results(&tallies, &reading)?.into()))
     }
 }

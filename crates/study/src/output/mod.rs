@@ -20,7 +20,6 @@ pub(crate) struct Guard {
 }
 
 impl Guard {
-    #[allow(dead_code)]
     pub fn new<'s>(sources: impl Iterator<Item = &'s Source>, config: Option<PathBuf>) -> Self {
         Self { inputs: sources.filter_map(Source::file).map(PathBuf::from).chain(config).collect() }
     }

@@ -38,7 +38,6 @@ pub(crate) struct Settings {
     pub catalogue: CatalogueSettings,
     pub strategies: StrategyChoice,
     pub experiments: ExperimentSettings,
-    #[allow(dead_code)]
     pub figures: FigureSettings,
     pub trial: critlab_trial_server::Design,
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use critlab_logs::{Action, Condition, LogOptions, Role};
 use critlab_recommender_core::syntax::Syntax;
 use critlab_tables::number::Decimal;
-use critlab_tables::time::DateOrder;
+use critlab_tables::time::{DateOrder, TimeUnit};
 use critlab_tables::{ReadOptions, Source, quoted_list};
 use serde::Deserialize;
 
@@ -32,12 +32,17 @@ pub(crate) struct ReadingSettings {
     pub sheet: Option<String>,
     pub turns: Option<String>,
     pub dates: Option<DateOrder>,
+    pub time_unit: Option<TimeUnit>,
+    pub time_format: Option<String>,
     pub decimal: Option<Decimal>,
     pub parts: bool,
     #[serde(deserialize_with = "texts")]
     pub only_rows: Vec<String>,
     #[serde(deserialize_with = "one_or_many")]
     pub join: Vec<PathBuf>,
+    #[serde(deserialize_with = "texts")]
+    pub join_key: Vec<String>,
+    pub stop_at_ending: bool,
     pub skip_invalid: bool,
     pub words: BTreeMap<String, String>,
     pub separator: Option<String>,
@@ -47,13 +52,45 @@ pub(crate) struct ReadingSettings {
     #[serde(deserialize_with = "texts")]
     pub exclude_user: Vec<String>,
     #[serde(deserialize_with = "texts")]
+    pub exclude_user_where: Vec<String>,
+    #[serde(deserialize_with = "texts")]
     pub exclude_session: Vec<String>,
     pub keep_ids: bool,
 }
 
 fn conditions(option: &str, texts: &[String]) -> Result<Vec<Condition>> {
-    let wrong = |text| Error::Usage(format!("--{option} takes COLUMN=VALUE or COLUMN!=VALUE, not `{text}`"));
+    let wrong = |text| {
+        Error::Usage(format!(
+            "--{option} takes COLUMN=VALUE, COLUMN!=VALUE, or <, <=, > or >= and a number or date, not `{text}`"
+        ))
+    };
     texts.iter().map(|text| Condition::parse(text).ok_or_else(|| wrong(text))).collect()
+}
+
+fn role_named(option: &str, name: &str) -> Result<Role> {
+    Role::named(name).ok_or_else(|| {
+        let roles = quoted_list(Role::all().map(Role::name));
+        Error::Usage(format!("--{option} takes ROLE=NAME, and `{name}` is not a role; the roles are {roles}"))
+    })
+}
+
+fn action_meant(meaning: &str) -> Result<Action> {
+    let mut meanings = Action::MEANINGS.into_iter().chain(["browse", "skip"].map(|word| (word, Action::Other)));
+    let found = meanings.find(|(name, _)| name.eq_ignore_ascii_case(meaning.trim()));
+    found.map(|(_, action)| action).ok_or_else(|| {
+        let meanings = quoted_list(Action::MEANINGS.map(|(name, _)| name));
+        Error::Usage(format!(
+            "--action takes WORD=MEANING, and `{meaning}` is not a meaning; the meanings are {meanings}"
+        ))
+    })
+}
+
+/// `ROLE=COLUMN`, or a column alone for the user's.
+fn join_key(text: &str) -> Result<(Role, String)> {
+    let (role, column) = text.split_once('=').unwrap_or((Role::User.name(), text));
+    let role = role_named("join-key", role)?;
+    require([Role::User, Role::Session, Role::Strategy].contains(&role), "join-key", "for user, session or strategy")?;
+    Ok((role, column.trim().into()))
 }
 
 impl ReadingSettings {
@@ -79,33 +116,21 @@ impl ReadingSettings {
     }
 
     pub fn log_options(&self, joins: &[Source]) -> Result<LogOptions> {
-        let column = |(role, name): (&String, &String)| {
-            let wrong = || {
-                format!(
-                    "--column takes ROLE=NAME, and `{role}` is not a role; the roles are {}",
-                    quoted_list(Role::all().map(Role::name))
-                )
-            };
-            Ok((Role::named(role).ok_or_else(|| Error::Usage(wrong()))?, name.trim().into()))
-        };
-        let action = |(word, meaning): (&String, &String)| {
-            let other = ["browse", "skip"].map(|word| (word, Action::Other));
-            let found =
-                Action::MEANINGS.into_iter().chain(other).find(|(name, _)| name.eq_ignore_ascii_case(meaning.trim()));
-            let wrong = || {
-                format!(
-                    "--action takes WORD=MEANING, and `{meaning}` is not a meaning; the meanings are {}",
-                    quoted_list(Action::MEANINGS.map(|own| own.0))
-                )
-            };
-            Ok((word.clone(), found.ok_or_else(|| Error::Usage(wrong()))?.1))
-        };
+        let column = |(role, name): (&String, &String)| Ok((role_named("column", role)?, name.trim().into()));
+        let action = |(word, meaning): (&String, &String)| Ok((word.clone(), action_meant(meaning)?));
         Ok(LogOptions {
             read: self.read_options()?,
             columns: self.column.iter().map(column).collect::<Result<_>>()?,
             actions: self.action.iter().map(action).collect::<Result<_>>()?,
             syntax: self.syntax(),
             dates: self.dates,
+            time_unit: self.time_unit,
+            time_format: self.time_format.clone(),
+            decimal: self.decimal,
+            stop_at_ending: self.stop_at_ending,
+            join_keys: self.join_key.iter().map(|text| join_key(text)).collect::<Result<_>>()?,
+            keep_ids: self.keep_ids,
+            exclude_users_where: conditions("exclude-user-where", &self.exclude_user_where)?,
             parts: self.parts,
             only_rows: conditions("only-rows", &self.only_rows)?,
             joins: joins.into(),

@@ -31,6 +31,11 @@ impl OutputFormat {
     pub const PARQUET: Self = Self { layout: Layout::Parquet, compression: Compression::None };
     pub const ARROW: Self = Self { layout: Layout::Arrow, compression: Compression::None };
 
+    /// Whether a reader takes `1.234` in it as a decimal. Between tabs it could be a thousand.
+    pub fn implies_point(self) -> bool {
+        self.layout != Layout::Delimited(b'\t')
+    }
+
     /// The format that a file's name asks for. Standard output, `-`, takes CSV.
     pub fn of(path: &Path) -> Result<Self> {
         let name = path.to_string_lossy().to_lowercase();

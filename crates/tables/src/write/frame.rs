@@ -33,6 +33,18 @@ impl Frame {
         self.add(name, Arc::new(column.finish()));
     }
 
+    /// The same, where `write` adds each cell's text to a buffer.
+    pub fn text_with<T>(&mut self, name: &str, cells: impl Iterator<Item = T>, write: impl Fn(T, &mut String)) {
+        let mut column = StringBuilder::with_capacity(cells.size_hint().0, 0);
+        let mut text = String::new();
+        for cell in cells {
+            text.clear();
+            write(cell, &mut text);
+            column.append_option(Some(&text).filter(|text| !text.is_empty()));
+        }
+        self.add(name, Arc::new(column.finish()));
+    }
+
     pub fn integers(&mut self, name: &str, cells: impl Iterator<Item = i64>) {
         self.add(name, Arc::new(Int64Array::from_iter_values(cells)));
     }
