@@ -6,6 +6,7 @@ use jiter::{Jiter, JiterError, JiterResult, Peek};
 use memchr::{memchr, memchr_iter};
 
 use super::parser;
+use super::repair::{blank_comments, is_comment, replace_half_characters};
 use crate::batch::Span;
 use crate::chunks::{CHUNK_BYTES, Chunks, line_end, row_too_long};
 use crate::{MAX_ROW_BYTES, Problem, ReadOptions, Result, Source};
@@ -27,12 +28,6 @@ impl Document {
     pub fn of<'t>(&self, text: &'t [u8]) -> &'t [u8] {
         &text[self.place.clone()]
     }
-}
-
-/// No line of JSON can start so, since a text in it cannot span lines.
-#[inline]
-fn is_comment(line: &[u8]) -> bool {
-    matches!(line, [b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..])
 }
 
 /// A document for each line that is neither blank nor a comment.
@@ -59,6 +54,7 @@ impl Documents {
     pub fn read(source: &Source, options: &ReadOptions) -> Result<Self> {
         let mut text = Chunks::whole(source, options.encoding()?)?;
         blank_comments(&mut text);
+        replace_half_characters(&mut text);
         let is_array = text.trim_ascii_start().starts_with(b"[");
         let each = top_values(&text, is_array).map_err(|error| invalid(&text, &error))?;
         let mut documents = Self { text, each, is_array };
@@ -107,17 +103,6 @@ impl Documents {
     pub fn runs(&self) -> impl Iterator<Item = Range<usize>> + Send {
         let runs = self.each.chunk_by(|a, b| a.place.start / CHUNK_BYTES == b.place.start / CHUNK_BYTES);
         runs.map(|run| run[0].number as usize - 1..run[run.len() - 1].number as usize)
-    }
-}
-
-fn blank_comments(text: &mut [u8]) {
-    let mut start = 0;
-    while start < text.len() {
-        let end = memchr(b'\n', &text[start..]).map_or(text.len(), |length| start + length);
-        if is_comment(text[start..end].trim_ascii_start()) {
-            text[start..end].fill(b' ');
-        }
-        start = end + 1;
     }
 }
 

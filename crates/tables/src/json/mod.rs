@@ -10,6 +10,7 @@ mod fields;
 mod flat;
 mod flatten;
 mod plan;
+mod repair;
 mod sampling;
 mod shape;
 mod turns;
@@ -28,6 +29,7 @@ pub(crate) use discoveries::Discoveries;
 use documents::{Document, Documents, lines_of};
 pub(crate) use flatten::Flattener;
 pub(crate) use plan::FieldPlan;
+use repair::replace_half_characters;
 use sampling::sample;
 pub(crate) use shape::Shape;
 
@@ -86,7 +88,9 @@ impl Json {
         options: &ReadOptions,
         siblings: Siblings,
     ) -> Result<(Self, Vec<String>)> {
-        let head_text = head.map_or(&[][..], |head| &head.text);
+        let mut head_text = head.map(|head| head.text.clone()).unwrap_or_default();
+        replace_half_characters(&mut head_text);
+        let head_text = head_text.as_slice();
         let lines: Vec<Document> = lines_of(head_text, 1).take(FIRST_DOCUMENTS).collect();
         let is_object = |line: &[u8]| line.starts_with(b"{") && line.ends_with(b"}");
         let is_lines = lines.first().is_some_and(|line| is_object(line.of(head_text)));
@@ -129,7 +133,8 @@ impl Json {
         }
     }
 
-    pub fn read_lines(text: &[u8], first_line: u64, flattener: &mut Flattener, rows: &mut RowBuffer) {
+    pub fn read_lines(text: &mut [u8], first_line: u64, flattener: &mut Flattener, rows: &mut RowBuffer) {
+        replace_half_characters(text);
         flattener.read(text, lines_of(text, first_line), rows);
     }
 }

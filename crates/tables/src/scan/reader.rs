@@ -62,7 +62,7 @@ impl<'t> TableReader<'t> {
             (Piece::Text(chunk), _, Some(flattener)) => {
                 std::mem::swap(&mut buffers.json_text, &mut buffers.rows.bytes);
                 chunk.decode(&mut buffers.json_text)?;
-                Json::read_lines(&buffers.json_text, chunk.first_line, flattener, &mut buffers.rows);
+                Json::read_lines(&mut buffers.json_text, chunk.first_line, flattener, &mut buffers.rows);
                 self.emit_rows(&buffers.rows, position, 0, emit)?;
                 // The next chunk is read into the buffer that has its size already.
                 std::mem::swap(&mut buffers.json_text, &mut buffers.rows.bytes);

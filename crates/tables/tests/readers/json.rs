@@ -107,6 +107,13 @@ fn the_limit_on_a_row_applies_to_json_lines_only() {
 }
 
 #[test]
+fn half_an_emoji_spoils_no_row() {
+    let tables = document(r#"{"session": "a", "turns": [{"text": "\\ud83d \ud83d\ude00 \ud83d", "action": "unit"}]}"#);
+    assert_eq!(rows(&tables, "action"), ["unit"]);
+    assert_eq!(rows(&tables, "text"), ["\\ud83d 😀 \u{fffd}"]);
+}
+
+#[test]
 fn comment_lines_are_left_out() {
     let row = r##"{"session": "#1", "action": "unit"}"##;
     for text in [format!("// exported\n{row}\n# end"), format!("```json\n[\n  // first\n{row}]\n```\n")] {
