@@ -23,25 +23,31 @@ def as_arrow(table: Any) -> object:
 
 def _from_pandas(frame: Any) -> object:
     """An index becomes columns. If it has one level, the metadata names it, as in the Parquet that pandas writes."""
+    import pandas as pd
     import pyarrow as pa
 
     names = [".".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns]
     arrays = [_array(values) for _, values in frame.items()]
-    index_names = []
-    for level, name in enumerate(frame.index.names):
+    index = frame.index
+    levels: list[object] = []
+    for level, name in enumerate(index.names):
         is_named = name is not None and str(name) not in names
-        index_names.append(str(name) if is_named else f"__index_level_{level}__")
-        arrays.append(_array(frame.index.get_level_values(level)))
-    metadata = {"pandas": json.dumps({"index_columns": index_names})}
-    return pa.Table.from_arrays(arrays, names=names + index_names, metadata=metadata)
+        if isinstance(index, pd.RangeIndex) and not is_named:
+            levels.append({"kind": "range", "name": None, "start": index.start, "stop": index.stop, "step": index.step})
+        else:
+            names.append(str(name) if is_named else f"__index_level_{level}__")
+            arrays.append(_array(index.get_level_values(level)))
+            levels.append(names[-1])
+    return pa.Table.from_arrays(arrays, names=names, metadata={"pandas": json.dumps({"index_columns": levels})})
 
 
 def _array(values: Any) -> object:
     import pandas as pd
     import pyarrow as pa
 
+    filled = (value for value in values if pd.isna(value) is not True)
     # Arrow would store a period as its ordinal, and would give dicts a column for every key that any of them has.
-    holds_dicts = values.dtype == object and isinstance(next(iter(values.dropna()), None), dict)
+    holds_dicts = values.dtype == object and isinstance(next(filled, None), dict)
     if holds_dicts or isinstance(values.dtype, pd.PeriodDtype):
         return _texts(values)
     try:

@@ -1,14 +1,18 @@
 //! Output is written aside under a temporary name, and then renamed. Locks keep two runs apart, and tell the
 //! temporary files of a killed run from those of one that is still writing.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::Path;
 use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::time::{Duration, Instant};
 
 use tempfile::{Builder, NamedTempFile, TempDir};
 
 const PREFIX: &str = ".critlab-partial-";
+
+/// No run holds a folder this long, but the program that started this one may, as `flock FOLDER critlab` does.
+const PATIENCE: Duration = Duration::from_secs(30);
 
 /// Read-locked while temporary files exist.
 static WRITING: RwLock<()> = RwLock::new(());
@@ -26,7 +30,7 @@ pub(super) fn begin_writing() -> RwLockReadGuard<'static, ()> {
 /// A folder in which no other run starts or finishes any output, until this is dropped.
 pub(super) struct LockedFolder<'a> {
     path: &'a Path,
-    /// `None` where the system cannot lock a folder.
+    /// `None` if it could not be locked.
     _lock: Option<File>,
 }
 
@@ -34,7 +38,7 @@ impl<'a> LockedFolder<'a> {
     /// Makes the folder if need be, waits for its lock, and clears what killed runs left in it.
     pub fn enter(path: &'a Path) -> io::Result<Self> {
         fs::create_dir_all(path)?;
-        let lock = File::open(path).ok().filter(|folder| folder.lock().is_ok());
+        let lock = File::open(path).ok().filter(wait_for_lock);
         if lock.is_some() {
             clear_abandoned(path);
         }
@@ -52,6 +56,19 @@ impl<'a> LockedFolder<'a> {
     /// A folder that must be gone before the lock is.
     pub fn temporary_folder(&self) -> io::Result<TempDir> {
         temporary(0o777).tempdir_in(self.path)
+    }
+}
+
+/// Returns whether the lock was had.
+fn wait_for_lock(folder: &File) -> bool {
+    let start = Instant::now();
+    loop {
+        match folder.try_lock() {
+            Err(TryLockError::WouldBlock) if start.elapsed() < PATIENCE => {
+                std::thread::sleep(Duration::from_millis(10))
+            }
+            outcome => return outcome.is_ok(),
+        }
     }
 }
 

@@ -10,11 +10,17 @@ use arrow_schema::{ArrowError, DataType};
 use super::times;
 use crate::typed::{bytes_text, float_text, without_trailing_zeros};
 
-/// Every whole number below this has a float of its own.
-const EXACT_FLOATS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+/// Every whole number below these has a float of its own.
+const EXACT_DOUBLES: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+const EXACT_SINGLES: f64 = (1u64 << f32::MANTISSA_DIGITS) as f64;
 
 pub(super) fn double_text(number: f64) -> String {
-    float_text(number, EXACT_FLOATS)
+    float_text(number, EXACT_DOUBLES)
+}
+
+fn single_text(number: f32) -> String {
+    // Widened directly, 0.1 would gain digits.
+    float_text(number.to_string().parse().unwrap_or(f64::NAN), EXACT_SINGLES)
 }
 
 /// A list is joined by the first of `separators`, and the lists inside it by the next.
@@ -30,11 +36,11 @@ pub(super) fn as_text(array: &dyn Array, separators: &[&str]) -> Result<StringAr
     Ok(match array.data_type() {
         DataType::Null => StringArray::new_null(array.len()),
         DataType::Float64 => array.as_primitive::<Float64Type>().iter().map(|cell| cell.map(double_text)).collect(),
-        DataType::Float32 | DataType::Float16 => {
-            // Widened to a double, 0.1 would gain digits.
-            let text = |number: f32| (!number.is_nan()).then(|| number.to_string());
-            cast(array, &DataType::Float32)?.as_primitive::<Float32Type>().iter().map(|cell| text(cell?)).collect()
-        }
+        DataType::Float32 | DataType::Float16 => cast(array, &DataType::Float32)?
+            .as_primitive::<Float32Type>()
+            .iter()
+            .map(|cell| cell.map(single_text))
+            .collect(),
         DataType::Decimal32(..) | DataType::Decimal64(..) | DataType::Decimal128(..) | DataType::Decimal256(..) => {
             let texts = cast(array, &DataType::Utf8)?;
             texts.as_string::<i32>().iter().map(|cell| cell.map(without_trailing_zeros)).collect()

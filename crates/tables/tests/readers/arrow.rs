@@ -32,7 +32,7 @@ fn ids_keep_their_identity_in_any_type() {
     let decimals = Decimal128Array::from(vec![168_000, 100_000, 1_500]).with_precision_and_scale(38, 3).unwrap();
     assert_texts(decimals, &["168", "100", "1.5"]);
     assert_texts(Float64Array::from(vec![7.0, f64::NAN, -0.0, 1.5e18]), &["7", "", "0", "1.5E+18"]);
-    assert_texts(Float32Array::from(vec![7.0, 0.1]), &["7", "0.1"]);
+    assert_texts(Float32Array::from(vec![7.0, 0.1, 123_456_792.0]), &["7", "0.1", "1.2345679E+8"]);
     assert_texts(Int16Array::from(vec![Some(-3), None, Some(2000)]), &["-3", "", "2000"]);
     assert_texts(UInt64Array::from(vec![u64::MAX, 0]), &["18446744073709551615", "0"]);
     let bytes: [&[u8]; 4] = [b"u01", &[0xff, 1], b" a", &[0xab; 16]];
