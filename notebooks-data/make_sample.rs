@@ -103,7 +103,7 @@ fn trial(catalogue: &Catalogue, stream: &mut Stream) -> Result<critlab_tables::F
                 format!("s{:04}", sessions.len() + 1),
                 format!("u{:02}", who + 1),
                 &recommender.strategy().name,
-                task.target,
+                Some(task.target),
             );
             let is_accepted = user.play(&mut recommender.session(task.start), task, stream, |turn| played.record(turn));
             let ease = 5.8 + mood - 0.9 * (played.actions().len() as f64).ln() - f64::from(!is_accepted)

@@ -46,7 +46,7 @@ pub use options::{
     AnalysisOptions, Column, ColumnOptions, Factor, Level, Metric, NoAnswer, RatingScale, ScaleItem, Summary,
 };
 pub use results::{Analysis, Finding, Topic};
-pub use simulated::SimulatedGroup;
+pub use simulated::{SimulatedGroup, SimulatedUser};
 pub use verdict::Verdict;
 pub use wording::interval_name;
 

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use critlab_study::{Result, Results, Study, Watch};
+use critlab_study::{Result, Results, Watch};
 use serde::Serialize;
 
 use crate::console;
@@ -36,15 +36,10 @@ pub struct Output {
 }
 
 impl Output {
-    /// Runs a job, saves its report and its `log` if those are wanted, and prints its results.
-    pub fn deliver(
-        &self,
-        study: &Study,
-        log: Option<&PathBuf>,
-        job: impl FnOnce(bool, &Watch) -> Result<Results>,
-    ) -> Result<ExitCode> {
+    /// Runs a job that may write a `log`, saves its report if that is wanted, and prints its results.
+    pub fn deliver(&self, log: Option<&PathBuf>, job: impl FnOnce(&Watch) -> Result<Results>) -> Result<ExitCode> {
         let results = console::watched(|watch| {
-            let results = study.saving_log(log.map(PathBuf::as_path), watch, |keeps_log| job(keeps_log, watch))?;
+            let results = job(watch)?;
             if let Some(folder) = &self.out {
                 results.save(folder, watch)?;
             }

@@ -62,5 +62,5 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let study = open(arguments.logs.add_to(arguments.reading.files.request(&arguments)))?;
-    arguments.output.deliver(&study, None, |_, watch| study.analyse(watch))
+    arguments.output.deliver(None, |watch| study.analyse(watch))
 }

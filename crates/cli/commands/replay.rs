@@ -18,6 +18,9 @@ pub struct Arguments {
     /// How often each session is simulated under each strategy [default: 5]
     #[arg(long, value_name = "N")]
     plays: Option<u32>,
+    /// The cycle at which the trial ended every session [default: as the log shows]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
     /// Print this one session beside what another strategy would have shown, and why
     #[arg(long, value_name = "ID", conflicts_with_all = ["out", "log", "mode"])]
     #[serde(skip)]
@@ -27,7 +30,7 @@ pub struct Arguments {
     catalogue: Catalogue,
     #[command(flatten)]
     #[serde(flatten)]
-    strategies: Strategies,
+    strategies: Box<Strategies>,
     #[command(flatten)]
     #[serde(flatten)]
     output: Output,
@@ -50,8 +53,6 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         Some(session) => {
             console::print_answer(&console::watched(|watch| study.trace(session, watch))?, arguments.output.json)
         }
-        None => {
-            arguments.output.deliver(&study, arguments.log.as_ref(), |keeps_log, watch| study.replay(keeps_log, watch))
-        }
+        None => arguments.output.deliver(arguments.log.as_ref(), |watch| study.replay(arguments.log.as_deref(), watch)),
     }
 }

@@ -2,7 +2,7 @@ use std::ops::Not;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use critlab_study::Result;
+use critlab_study::{Result, UserKind};
 
 use crate::arguments::{Catalogue, Files, Output, Strategies, finite, open};
 use crate::sample;
@@ -20,18 +20,21 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "sessions")]
     #[serde(skip_serializing_if = "Not::not")]
     leave_one_out: bool,
-    /// The chance of a critique that ignores the target [default: 0]
+    /// How people critique and when they stop [default: those fitted to --history, or else exact]
+    #[arg(long, value_name = "KIND", value_parser = UserKind::ALL.map(UserKind::name))]
+    user_kind: Option<String>,
+    /// How many people share the tasks [default: one for each task]
+    #[arg(long, value_name = "N")]
+    people: Option<usize>,
+    /// The chance of a critique that ignores the target [default: 0, or each person's own]
     #[arg(long, value_name = "CHANCE", value_parser = finite)]
     slip: Option<f64>,
-    /// The chance of taking an offer that fits [default: 1]
+    /// The chance of taking an offer that fits [default: 1, or each person's own]
     #[arg(long, value_name = "CHANCE", value_parser = finite)]
     compound: Option<f64>,
-    /// The cycle at which the user gives up [default: 200]
+    /// The cycle at which people give up [default: 200 for the first four kinds, and 60 for the rest]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
-    /// How the user critiques and when they stop [default: exact]
-    #[arg(long, value_name = "KIND", value_parser = ["exact", "largest-first", "content", "changing"])]
-    user_kind: Option<String>,
     /// Compare each strategy with this one only
     #[arg(long, value_name = "NAME")]
     baseline: Option<String>,
@@ -59,5 +62,5 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         sample::use_catalogue(&mut request);
     }
     let study = open(request)?;
-    arguments.output.deliver(&study, arguments.log.as_ref(), |keeps_log, watch| study.simulate(keeps_log, watch))
+    arguments.output.deliver(arguments.log.as_ref(), |watch| study.simulate(arguments.log.as_deref(), watch))
 }

@@ -57,13 +57,11 @@ impl Study {
     }
 
     fn replay(&self, py: Python, log: Option<PathBuf>) -> PyResult<Results> {
-        watched(py, |watch| self.0.saving_log(log.as_deref(), watch, |keeps| self.0.replay(keeps, watch)))
-            .map(Results::from)
+        watched(py, |watch| self.0.replay(log.as_deref(), watch)).map(Results::from)
     }
 
     fn simulate(&self, py: Python, log: Option<PathBuf>) -> PyResult<Results> {
-        watched(py, |watch| self.0.saving_log(log.as_deref(), watch, |keeps| self.0.simulate(keeps, watch)))
-            .map(Results::from)
+        watched(py, |watch| self.0.simulate(log.as_deref(), watch)).map(Results::from)
     }
 
     fn trace(&self, py: Python, session: &str) -> PyResult<Answer> {

@@ -50,6 +50,18 @@ impl Belief {
         self.total = sum(&self.subtotals);
     }
 
+    /// Replaces the weights, which are given for 16 cases at a time.
+    pub fn set_weights(&mut self, sixteens: impl Iterator<Item = [f32; 16]>) {
+        let held = self.weights.iter_mut().flat_map(|weights| weights.0.as_chunks_mut().0);
+        for (held, given) in held.zip(sixteens) {
+            *held = given;
+        }
+        for (subtotal, weights) in self.subtotals.iter_mut().zip(&self.weights) {
+            *subtotal = sum(&weights.0);
+        }
+        self.total = sum(&self.subtotals);
+    }
+
     /// Takes in the latest critique, from a user who has come to want another case with the chance
     /// `change_of_mind`. Returns the probability that the wanted case fits the critique and is in `passed_over`.
     pub fn update(&mut self, state: &State, likelihoods: Likelihoods, change_of_mind: f32, passed_over: &Cases) -> f32 {

@@ -1,7 +1,7 @@
 //! 64 cases drawn in proportion to a [`Belief`], so that a set of them is one word and its probability is a bit count.
 
 use crate::belief::Belief;
-use crate::cases::mask;
+use crate::cases::{Cases, mask};
 use crate::feature::MISSING;
 use crate::{Case, Catalogue, Critique, State, Strategy, Unit};
 
@@ -31,13 +31,6 @@ impl Draws {
         self.gather_ranks(catalogue);
     }
 
-    /// Takes up to 64 cases that were drawn some other way, in the catalogue's order.
-    #[allow(dead_code)]
-    pub fn take(&mut self, cases: &[Case], catalogue: &Catalogue) {
-        cases.clone_into(&mut self.cases);
-        self.gather_ranks(catalogue);
-    }
-
     fn gather_ranks(&mut self, catalogue: &Catalogue) {
         self.ranks.clear();
         for feature in catalogue.features() {
@@ -51,6 +44,20 @@ impl Draws {
 
     pub fn cases(&self) -> &[Case] {
         &self.cases
+    }
+
+    /// Of the drawn cases that are `eligible`, the first with the highest score. `score` gets a case and its lane.
+    pub fn best_among(&self, eligible: &Cases, score: impl Fn(usize, Case) -> f32) -> Option<Case> {
+        let mut best = None;
+        let mut best_score = f32::NEG_INFINITY;
+        for (lane, &case) in self.cases.iter().enumerate() {
+            let score = score(lane, case);
+            if score > best_score && eligible.contains(case) {
+                best = Some(case);
+                best_score = score;
+            }
+        }
+        best
     }
 
     /// For each drawn case, the mean over features of the chance that two draws fall on different sides of it.

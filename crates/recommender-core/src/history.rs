@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Case, MAX_FEATURES, Unit};
+use crate::{Case, Habits, MAX_FEATURES, Unit};
 
 /// The unit critiques used in a session, whatever their values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,6 +24,8 @@ impl UnitSet {
 /// Users are told apart by any number, such as [`random::identity`](crate::random::identity) of their name.
 #[derive(Clone, Debug, Default)]
 pub struct History {
+    /// How the people of those sessions choose, for `adaptive` to start from.
+    pub habits: Option<Habits>,
     /// For each accepted case and set of critiques, its user, or `None` if several users share it.
     accepted: BTreeMap<Case, BTreeMap<UnitSet, Option<u64>>>,
 }
@@ -42,7 +44,9 @@ impl History {
     pub fn digest(&self) -> impl Iterator<Item = u64> {
         let sessions =
             self.accepted.iter().flat_map(|(&case, sessions)| sessions.iter().map(move |session| (case, session)));
-        sessions.flat_map(|(case, (units, user))| [case as u64, user.unwrap_or(0)].into_iter().chain(units.0))
+        let sessions =
+            sessions.flat_map(|(case, (units, user))| [case as u64, user.unwrap_or(0)].into_iter().chain(units.0));
+        sessions.chain(self.habits.iter().flat_map(Habits::digest))
     }
 
     pub(crate) fn cases(&self) -> impl Iterator<Item = Case> {

@@ -24,6 +24,37 @@ pub enum UserKind {
     Content,
     /// Wants another case for the first three cycles.
     Changing,
+    /// This and the rest are the hand-made [people](crate::people::kinds), who follow rules of their own.
+    Shopper,
+    Tolerant,
+    Impatient,
+    Methodical,
+}
+
+impl UserKind {
+    pub const ALL: [Self; 8] = [
+        Self::Exact,
+        Self::LargestFirst,
+        Self::Content,
+        Self::Changing,
+        Self::Shopper,
+        Self::Tolerant,
+        Self::Impatient,
+        Self::Methodical,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Exact => "exact",
+            Self::LargestFirst => "largest-first",
+            Self::Content => "content",
+            Self::Changing => "changing",
+            Self::Shopper => "shopper",
+            Self::Tolerant => "tolerant",
+            Self::Impatient => "impatient",
+            Self::Methodical => "methodical",
+        }
+    }
 }
 
 /// A user who first wants some other case.
@@ -66,7 +97,7 @@ fn at_cycle(by_cycle: &[f64], cycle: usize) -> f64 {
 }
 
 /// Of the unit critiques that lead to `target`, the first with the largest difference.
-pub(crate) fn largest_difference(catalogue: &Catalogue, target: Case, current: Case) -> Option<Unit> {
+fn largest_difference(catalogue: &Catalogue, target: Case, current: Case) -> Option<Unit> {
     let difference = |unit: Unit| catalogue.difference(unit.feature(), target, current);
     let sized = catalogue.pattern(target, current).map(|unit| (unit, difference(unit)));
     let largest =

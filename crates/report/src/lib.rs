@@ -24,6 +24,7 @@ mod methods;
 pub mod power;
 mod provenance;
 pub mod replay;
+mod simulation;
 mod summary;
 mod table;
 pub mod trace;

@@ -4,7 +4,6 @@ use critlab_analysis::measures::{GroupResult, Kind, Population};
 use critlab_analysis::stats::Confidence;
 use critlab_analysis::words::list;
 use critlab_analysis::{Analysis, focus_words};
-use critlab_experiments::replay::Replay;
 
 fn inference(confidence: Confidence) -> [String; 2] {
     let [level, alpha] = [confidence.0 * 100.0, confidence.alpha()].map(|value| (value * 1e6).round() / 1e6);
@@ -118,40 +117,6 @@ pub(crate) fn of_analysis(analysis: &Analysis) -> Vec<String> {
              It is an association: users chose their own feedback."
         ));
     }
-    if analysis.strategies.iter().any(|group| group.simulation.is_some()) {
-        methods.push(
-            "Each session is played by an artificial user who wants one target. In each cycle they slip, with the probability given, \
-             to any unit critique that a remaining case satisfies; otherwise they take the first offer that fits the target, with the \
-             probability given, or else a unit critique that the target satisfies. Every strategy gets the same tasks, and each task \
-             counts as a user, so comparisons are paired. Overlap is the mean Jaccard overlap between the unit critiques of each pair \
-             of a cycle's offers."
-                .into(),
-        );
-    }
-    methods
-}
-
-pub(crate) fn of_replay(replay: &Replay) -> Vec<String> {
-    let mut methods = Vec::new();
-    if !replay.steps.is_empty() {
-        methods.push(
-            "Steps need no model of the user. At each logged cycle a strategy is put in the logged state, with the items shown and the \
-             critiques made so far, and asked what it would offer and what it would show after the logged critique. A session's goal is \
-             the item that it accepted, or else its target. Goal rank is the mean reciprocal rank of the goal, over critiques that it satisfies."
-                .into(),
-        );
-    }
-    if !replay.outcomes.is_empty() {
-        methods.push(format!(
-            "Outcomes are simulated. For each logged strategy an artificial user is fitted to up to 5,000 of its sessions: slips, readiness \
-             to take a fitting offer by cycle, favoured features, settling for a near item, a change of mind, and giving up by cycle. \
-             Nothing is tuned to the logged lengths. Each session is played {} times from its first item toward its goal under every \
-             strategy, with the same random streams. Lengths are over accepted plays, and completion over all. Outcomes are calibrated \
-             if the logged strategy's simulated mean length is within 15% of the logged one. Intervals reflect which users took part; \
-             they leave out the error of the user model itself.",
-            replay.plays
-        ));
-        methods.extend(inference(replay.confidence));
-    }
+    methods.extend(crate::simulation::methods(analysis));
     methods
 }

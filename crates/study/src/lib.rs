@@ -27,6 +27,7 @@ mod strategies;
 mod study;
 
 pub use commands::parts::{Job, KeyColumns, Stage};
+pub use critlab_recommender_core::user::UserKind;
 pub use critlab_report::{Cell, Document, Summary, Table, printable};
 pub use critlab_tables::{Progress, Source, Watch};
 pub use error::{Error, Result};

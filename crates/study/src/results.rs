@@ -57,8 +57,6 @@ pub struct Results {
     pub(crate) provenance: Provenance,
     figures: Figures,
     pub(crate) guard: Guard,
-    /// The simulated sessions, if they were asked for.
-    pub(crate) log: Option<Frame>,
 }
 
 impl Results {
@@ -146,20 +144,7 @@ impl Study {
         };
         warnings.extend(self.settings.figures.unmatched(&groups));
         let figures = self.settings.figures.figures(groups);
-        Results { content, provenance, figures, guard: self.guard(), log: None }
-    }
-
-    /// Runs a job that can keep its simulated sessions, and writes them to `path` if there is one.
-    pub fn saving_log(
-        &self,
-        path: Option<&Path>,
-        watch: &Watch,
-        job: impl FnOnce(bool) -> Result<Results>,
-    ) -> Result<Results> {
-        path.map_or(Ok(()), |path| self.check_log_path(path))?;
-        let mut results = job(path.is_some())?;
-        path.zip(results.log.take()).map_or(Ok(()), |(path, log)| results.guard.write_table(&log, path, watch))?;
-        Ok(results)
+        Results { content, provenance, figures, guard: self.guard() }
     }
 }
 

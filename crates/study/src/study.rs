@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use critlab_experiments::replay::Resolved;
 use critlab_logs::{CleanLog, Log, LogOptions, Trial};
-use critlab_recommender_core::{Catalogue, History};
+use critlab_recommender_core::Catalogue;
 use critlab_tables::catalogue::{CatalogueReading, read_catalogue};
 use critlab_tables::database::{StoredStudy, stored_study};
 use critlab_tables::{ReadOptions, Source, Watch};
@@ -119,13 +118,6 @@ impl Study {
         let log = Log::open(&self.history, options, watch)?.cycles(None, watch)?;
         log.intake.judge(self.settings.reading.skip_invalid)?;
         Ok(Some(log))
-    }
-
-    pub(crate) fn read_history(&self, catalogue: &Catalogue, watch: &Watch) -> Result<Option<History>> {
-        let Some(log) = self.history_log(watch)? else { return Ok(None) };
-        let resolved = Resolved::new(&log, catalogue, &self.settings.reading.syntax());
-        resolved.mismatch().map_or(Ok(()), |problem| Err(problem.file(&self.history[0].name)))?;
-        Ok(Some(resolved.history()))
     }
 
     /// What no output may replace.

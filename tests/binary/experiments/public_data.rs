@@ -54,7 +54,8 @@ fn outcomes_predict_what_the_same_users_really_get() {
             let (mut session, mut log, mut lengths) = (recommender.session(0), Vec::new(), Vec::new());
             for number in 0..2000 {
                 let task = Task::random(&cases, 1, number);
-                let mut played = Played::new(number.to_string(), (number % 50).to_string(), strategy, task.target);
+                let mut played =
+                    Played::new(number.to_string(), (number % 50).to_string(), strategy, Some(task.target));
                 let is_accepted =
                     user.play(&mut session, task, &mut random::stream([2, number]), |turn| played.record(turn));
                 lengths.extend(is_accepted.then_some(session.cycle() as f64));

@@ -1,3 +1,4 @@
+use critlab_recommender_core::Strategy;
 use serde_json::{Value, json};
 
 use crate::support::{Folder, assert_has, assert_says, each, find, number, warnings};
@@ -16,7 +17,10 @@ fn every_strategy_reproduces_its_own_log() {
     let folder = Folder::with(&[]);
     folder.run("convert --sample --out past.csv");
     folder.run("simulate --sample --history past.csv --sessions 30 --slip 0.2 --compound 0.6 --log log.parquet");
-    assert_eq!(assert_audit_passes(&folder.json("replay log.parquet --sample --history past.csv --mode steps")), 11);
+    assert_eq!(
+        assert_audit_passes(&folder.json("replay log.parquet --sample --history past.csv --mode steps")),
+        Strategy::all_built_in().count()
+    );
 }
 
 #[test]
@@ -73,12 +77,34 @@ fn experience_learns_nothing_from_the_replayed_user() {
 }
 
 #[test]
-fn logged_completion_counts_sessions_with_no_goal() {
+fn sessions_with_no_goal_are_played_too() {
     let log = "session,item,action,critique\ns,a,unit,price<\ns,b,accept,\nt,a,unit,price<\nt,b,abandon,\n";
     let folder = Folder::with(&[("cases.csv", CASES), ("log.csv", log)]);
     assert_has(
         &folder.json("replay log.csv --catalogue cases.csv")["calibration"],
-        json!([{"sessions": 1, "logged_completion": 0.5}]),
+        json!([{"sessions": 2, "logged_completion": 0.5}]),
     );
     folder.fails(1, "replay log.csv --catalogue cases.csv --column critique=", &["no column `critique`"]);
+}
+
+#[test]
+fn a_strategy_logged_with_a_capital_is_audited_and_not_compared_with_itself() {
+    let replay = Folder::with(&[]).json(
+        "replay @tests/inputs/misread/capital-strategy.csv --catalogue @tests/inputs/misread/capital-strategy-cases.csv",
+    );
+    find(&replay["steps"], json!({"logged": "standard", "strategy": "standard"}));
+    assert!(warnings(&replay).contains(&"audit"));
+    let is_standard = |outcome: &&Value| outcome["strategy"].as_str().unwrap().eq_ignore_ascii_case("standard");
+    let standard: Vec<&Value> = each(&replay["outcomes"]).filter(is_standard).collect();
+    assert!(standard.len() == 1 && standard[0]["difference"].is_null());
+}
+
+#[test]
+fn strategies_that_rank_alike_get_the_steps_that_each_would_get_alone() {
+    let steps = |strategies: &str| {
+        let replay =
+            Folder::with(&[]).json(&format!("replay --sample --where user=u02 --mode steps --strategy {strategies}"));
+        find(&replay["steps"], json!({"strategy": "standard"})).clone()
+    };
+    assert_eq!(steps("case-overlap,standard"), steps("standard"));
 }

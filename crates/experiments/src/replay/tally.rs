@@ -1,85 +1,90 @@
-//! Replays every session under every strategy, and counts in integers.
+//! Replays every group under every strategy, and counts in integers.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use critlab_recommender_core::replay::{LoggedSession, StepTally, Untidy};
-use critlab_recommender_core::task::Task;
-use critlab_recommender_core::user::ArtificialUser;
-use critlab_recommender_core::{Ranking, Recommender, Selector, Strategy, random};
+use critlab_logs::Intake;
+use critlab_recommender_core::people::{self, Description, NextChoice, Terrain};
+use critlab_recommender_core::replay::{StepTally, Untidy};
+use critlab_recommender_core::{Recommender, Strategy};
 use critlab_tables::Watch;
-use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::{FittedUsers, Mode, Replayer};
-use crate::Result;
-use crate::played::Played;
-use crate::simulate::run_length;
-use critlab_logs::{CleanSession, Intake};
+use super::courses::Courses;
+use super::fitting::FittedGroup;
+use super::plays::{Pair, Plays, Stage};
+use super::{FittedUsers, Group, Mode, Replayer, rank_alike};
+use crate::{PlayedLog, Result};
 
-/// Sessions or plays: how many, how many were accepted, and the cycles of those and of all.
-#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
-pub(super) struct Lengths {
-    pub count: u64,
-    pub accepted: u64,
-    pub accepted_cycles: u64,
-    pub cycles: u64,
+/// The most other logged strategies that one strategy's people are checked against.
+const MOST_CROSS_CHECKS: usize = 3;
+
+/// One logged strategy's people under a strategy that is reported.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Tried {
+    pub name: String,
+    pub plays: Plays,
+    /// It makes offers, and the logged strategy made none, so nothing is known of how its people would take them.
+    pub is_unfounded: bool,
 }
 
-impl Lengths {
-    fn of(length: usize, is_accepted: bool) -> Self {
-        Self {
-            count: 1,
-            accepted: is_accepted.into(),
-            accepted_cycles: u64::from(is_accepted) * length as u64,
-            cycles: length as u64,
+/// What was fitted to one logged strategy's sampled sessions, and how they went as logged and as played.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct OutcomeTally {
+    pub is_known: bool,
+    pub description: Description,
+    pub next_choice: NextChoice,
+    pub horizon: Option<usize>,
+    pub logged: Courses,
+    pub held_out: Courses,
+    /// The logged strategy comes first, if it is known.
+    pub tried: Vec<Tried>,
+    /// Under other logged strategies, to check against their logs.
+    pub crossed: BTreeMap<String, Courses>,
+}
+
+impl OutcomeTally {
+    fn merge(&mut self, other: &Self) {
+        self.logged.merge(&other.logged);
+        self.held_out.merge(&other.held_out);
+        for (tried, more) in self.tried.iter_mut().zip(&other.tried) {
+            tried.plays.merge(&more.plays);
+        }
+        for (name, more) in &other.crossed {
+            self.crossed.entry(name.clone()).or_default().merge(more);
         }
     }
-
-    pub fn merge(&mut self, other: &Self) {
-        self.count += other.count;
-        self.accepted += other.accepted;
-        self.accepted_cycles += other.accepted_cycles;
-        self.cycles += other.cycles;
-    }
 }
 
-/// The tally of one logged strategy's sessions.
-#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct GroupTally {
     pub sessions: u64,
     pub accepted: u64,
-    pub is_known: bool,
     pub untidy: Untidy,
     pub steps: BTreeMap<String, StepTally>,
-    /// The strategies played.
-    pub played: Vec<String>,
-    /// For each user's number, their sessions that could be played: as logged, then under each strategy.
-    pub users: Vec<(u64, Vec<Lengths>)>,
+    pub outcomes: Option<OutcomeTally>,
 }
 
 impl GroupTally {
     fn merge(&mut self, other: Self) {
-        (self.is_known, self.played) = (other.is_known, other.played);
         self.sessions += other.sessions;
         self.accepted += other.accepted;
         self.untidy.merge(&other.untidy);
-        other.steps.into_iter().for_each(|(name, more)| self.steps.entry(name).or_default().merge(&more));
-        self.users.extend(other.users);
-    }
-
-    /// Leaves each user once, in order.
-    fn settle(&mut self) {
-        self.users.sort_by_key(|user| user.0);
-        self.users.dedup_by(|next, kept| {
-            (next.0 == kept.0).then(|| kept.1.iter_mut().zip(&next.1).for_each(|(sum, more)| sum.merge(more))).is_some()
-        });
+        for (name, more) in other.steps {
+            self.steps.entry(name).or_default().merge(&more);
+        }
+        match (&mut self.outcomes, other.outcomes) {
+            (Some(outcomes), Some(more)) => outcomes.merge(&more),
+            (None, more) => self.outcomes = more,
+            (Some(_), None) => {}
+        }
     }
 }
 
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tallies {
     pub intake: Intake,
     pub(super) groups: BTreeMap<String, GroupTally>,
-    pub(super) users: FittedUsers,
     pub(super) features: Vec<String>,
     pub(super) plays: u32,
 }
@@ -88,124 +93,121 @@ impl Tallies {
     pub fn merge(&mut self, other: Self) {
         self.intake.merge(other.intake);
         for (name, more) in other.groups {
-            let group = self.groups.entry(name).or_default();
-            group.merge(more);
-            group.settle();
+            self.groups.entry(name).or_default().merge(more);
         }
     }
 }
 
-/// Some sessions of one logged strategy, and all that is needed to replay them.
-struct Run<'a> {
-    replayer: &'a Replayer<'a>,
-    logged_as: &'a str,
-    sessions: Vec<(&'a CleanSession, LoggedSession<'a>)>,
-    watch: &'a Watch,
+/// The known strategies of the largest other groups, whether or not this part of the log has any of their sessions.
+fn other_strategies<'f>(users: &'f FittedUsers, name: &str) -> impl Iterator<Item = &'f Strategy> {
+    let mut others: Vec<&FittedGroup> =
+        users.iter().filter(|(other, _)| *other != name).map(|(_, group)| group).collect();
+    others.sort_by_key(|group| Reverse(group.people.sessions.len()));
+    others.into_iter().filter_map(|group| group.strategy.as_ref()).take(MOST_CROSS_CHECKS)
 }
 
-impl Run<'_> {
-    fn steps(&self, recommender: &Recommender) -> Result<StepTally> {
-        let (mut engine, mut tally) = (recommender.session(0), StepTally::default());
-        for (session, logged) in &self.sessions {
-            self.replayer.log.introduce(session, &mut engine);
-            tally.count(&mut engine, logged, recommender.strategy().name == self.logged_as)?;
-            self.watch.advance(0)?;
+impl<'a> Replayer<'a> {
+    /// The logged strategy if it is known, and then the others that are tried.
+    fn reported(&self, group: Group<'a>) -> impl Iterator<Item = &'a Recommender<'a>> {
+        group.recommender.into_iter().chain(self.tried.iter().filter(move |tried| tried.strategy().name != group.name))
+    }
+
+    fn play_reported(&self, group: Group<'a>, stage: &Stage, mut log: Option<&mut PlayedLog>) -> Result<Vec<Tried>> {
+        let met_no_offers = group.recommender.is_some_and(|logged| !logged.strategy().makes_offers());
+        // People who take no offers do the same under strategies that differ in nothing else.
+        let can_share = !stage.fitted.people.take_offers() && log.is_none();
+        let mut tried: Vec<Tried> = Vec::new();
+        for recommender in self.reported(group) {
+            let strategy = recommender.strategy();
+            let mut earlier = self.reported(group).zip(&tried);
+            let plays = match earlier.find(|(earlier, _)| can_share && rank_alike(earlier.strategy(), strategy)) {
+                Some((_, alike)) => stage.watch.advance(stage.pairs.len() as u64).map(|()| alike.plays.clone())?,
+                None => stage.under(recommender, true, log.as_deref_mut())?,
+            };
+            tried.push(Tried {
+                name: strategy.name.clone(),
+                plays,
+                is_unfounded: met_no_offers && strategy.makes_offers(),
+            });
         }
-        Ok(tally)
+        Ok(tried)
     }
 
-    fn tasks(&self, user: &ArtificialUser) -> impl Iterator<Item = (&CleanSession, &LoggedSession<'_>, Task)> {
-        self.sessions.iter().filter_map(|(session, logged)| Some((*session, logged, logged.task(user)?)))
-    }
-
-    /// Adds a strategy's plays to each session's tally.
     fn outcomes(
         &self,
-        recommender: &Recommender,
-        user: &ArtificialUser,
-        tallies: &mut [(u64, Vec<Lengths>)],
-        log: &mut Vec<Played>,
-    ) -> Result<()> {
-        let (Replayer { log: resolved, plays, seed, keeps_log, .. }, name) =
-            (self.replayer, &recommender.strategy().name);
-        let mut engine = recommender.session(0);
-        for ((session, _, task), (_, tally)) in self.tasks(user).zip(tallies) {
-            let (mut lengths, identity) = (Lengths::default(), resolved.identity(session));
-            resolved.introduce(session, &mut engine);
-            for play in 1..=*plays {
-                let mut played = keeps_log.then(|| {
-                    let (id, user) = (resolved.session_name(session), resolved.user_name(session));
-                    Played::new(format!("{id}/{name}/{play}"), user, name, task.target)
-                });
-                let mut stream = random::stream([*seed, identity, play.into()]);
-                let is_accepted = user.try_play(&mut engine, task, &mut stream, |turn| {
-                    played.iter_mut().for_each(|played| played.record(turn))
-                })?;
-                lengths.merge(&Lengths::of(engine.cycle(), is_accepted));
-                log.extend(played);
-                self.watch.advance(0)?;
+        group: Group<'a>,
+        stage: &Stage,
+        users: &FittedUsers,
+        log: Option<&mut PlayedLog>,
+    ) -> Result<OutcomeTally> {
+        let tried = self.play_reported(group, stage, log)?;
+        let mut held_out = Courses::default();
+        let mut crossed = BTreeMap::new();
+        if let Some(logged) = group.recommender {
+            held_out = stage.held_out(logged)?;
+            let is_founded = |other: &&Strategy| logged.strategy().makes_offers() || !other.makes_offers();
+            for other in other_strategies(users, group.name).filter(is_founded) {
+                if let Some(reported) = tried.iter().find(|tried| tried.name == other.name) {
+                    crossed.insert(other.name.clone(), reported.plays.courses.clone());
+                } else if let Ok(recommender) = Recommender::new(self.log.catalogue, other.clone()) {
+                    let plays = stage.under(&recommender.with_history(self.history), false, None)?;
+                    crossed.insert(other.name.clone(), plays.courses);
+                }
             }
-            tally.push(lengths);
+        }
+        let FittedGroup { people, next_choice, horizon, .. } = stage.fitted;
+        Ok(OutcomeTally {
+            is_known: group.recommender.is_some(),
+            description: people.description.clone(),
+            next_choice: *next_choice,
+            horizon: *horizon,
+            logged: stage.as_logged(),
+            held_out,
+            tried,
+            crossed,
+        })
+    }
+
+    fn tally_outcomes(
+        &self,
+        users: &FittedUsers,
+        groups: &mut BTreeMap<String, GroupTally>,
+        mut log: Option<&mut PlayedLog>,
+        watch: &Watch,
+    ) -> Result<()> {
+        let terrain = &Terrain::new(self.log.catalogue, people::NAME_GAP);
+        let mut stages = Vec::new();
+        for group in self.groups() {
+            let Some(fitted) = users.get(group.name) else { continue };
+            let pair = |&logged| Some(Pair { logged, fitted: fitted.people.session(self.log.identity(logged))? });
+            let mut pairs: Vec<Pair> = group.sessions.iter().filter_map(pair).collect();
+            pairs.sort_by_key(|pair| (pair.fitted.user, pair.fitted.identity));
+            stages.push((group, Stage { replayer: self, fitted, terrain, pairs, watch }));
+        }
+        let work = stages.iter().map(|(group, stage)| stage.pairs.len() * self.reported(*group).count());
+        watch.begin("Playing sessions again", work.sum::<usize>() as u64);
+        for (group, stage) in &stages {
+            let outcomes = self.outcomes(*group, stage, users, log.as_deref_mut())?;
+            groups.entry(group.name.into()).or_default().outcomes = Some(outcomes);
         }
         Ok(())
     }
 
-    fn tally(&self, user: Option<&ArtificialUser>) -> Result<(GroupTally, Vec<Played>)> {
-        let (replayer, known) = (self.replayer, self.replayer.logged_as(self.logged_as));
-        let mut tally =
-            GroupTally { sessions: self.sessions.len() as u64, is_known: known.is_some(), ..GroupTally::default() };
-        tally.accepted = self.sessions.iter().filter(|(_, logged)| logged.is_accepted()).count() as u64;
-        let plain = Strategy::new("", Ranking::SIMILARITY, Selector::NONE);
-        let plain = Recommender::new(replayer.log.catalogue, plain).expect("its settings are the defaults");
-        let (mut engine, mut log) = (plain.session(0), Vec::new());
-        for (_, logged) in &self.sessions {
-            tally.untidy.count(&mut engine, logged)?;
+    /// The plays that are reported also go to `log`.
+    pub fn tally(&self, users: FittedUsers, log: Option<&mut PlayedLog>, watch: &Watch) -> Result<Tallies> {
+        let mut groups = BTreeMap::new();
+        let sessions: usize = self.groups().map(|group| group.sessions.len()).sum();
+        watch.begin("Following steps", (sessions * self.tried.len()) as u64);
+        for group in self.groups() {
+            let (untidy, accepted) = self.survey(group, watch)?;
+            let steps = if self.mode == Some(Mode::Outcomes) { BTreeMap::new() } else { self.steps(group, watch)? };
+            let sessions = group.sessions.len() as u64;
+            groups.insert(group.name.into(), GroupTally { sessions, accepted, untidy, steps, outcomes: None });
         }
-        for recommender in replayer.tried.iter().filter(|_| replayer.mode != Some(Mode::Outcomes)) {
-            tally.steps.insert(recommender.strategy().name.clone(), self.steps(recommender)?);
+        if !users.is_empty() {
+            self.tally_outcomes(&users, &mut groups, log, watch)?;
         }
-        if let Some(user) = user {
-            let as_logged = |(session, logged, _): (_, &LoggedSession, _)| {
-                (replayer.log.owner(session), vec![Lengths::of(logged.cycles.len(), logged.is_accepted())])
-            };
-            tally.users = self.tasks(user).map(as_logged).collect();
-            for recommender in
-                known.into_iter().chain(replayer.tried.iter().filter(|tried| tried.strategy().name != self.logged_as))
-            {
-                tally.played.push(recommender.strategy().name.clone());
-                self.outcomes(recommender, user, &mut tally.users, &mut log)?;
-            }
-        }
-        self.watch.advance(tally.sessions)?;
-        Ok((tally, log))
-    }
-}
-
-impl Replayer<'_> {
-    /// The tallies, and the simulated sessions if they were asked for.
-    pub fn tally(&self, users: FittedUsers, watch: &Watch) -> Result<(Tallies, Vec<Played>)> {
-        let (mut groups, mut played) = (BTreeMap::<String, GroupTally>::new(), Vec::new());
-        let total: usize = self.log.groups.values().map(Vec::len).sum();
-        watch.begin("Replaying sessions", total as u64);
-        let runs: Vec<_> = self
-            .log
-            .groups
-            .iter()
-            .flat_map(|(&name, sessions)| sessions.chunks(run_length(total)).map(move |run| (name, run)))
-            .collect();
-        let tally = |&(logged_as, sessions): &(&str, &[&CleanSession])| {
-            let sessions = sessions.iter().map(|&session| (session, self.log.session(session))).collect();
-            Run { replayer: self, logged_as, sessions, watch }.tally(users.get(logged_as))
-        };
-        for ((name, _), (tally, log)) in
-            runs.iter().zip(runs.par_iter().with_max_len(1).map(tally).collect::<Result<Vec<_>>>()?)
-        {
-            groups.entry(name.to_string()).or_default().merge(tally);
-            played.extend(log);
-        }
-        groups.values_mut().for_each(GroupTally::settle);
-        played.par_sort_by(|a, b| (&a.strategy, &a.user, &a.id).cmp(&(&b.strategy, &b.user, &b.id)));
         let features = self.log.catalogue.features().iter().map(|feature| feature.name.clone()).collect();
-        Ok((Tallies { intake: self.log.intake().clone(), groups, users, features, plays: self.plays }, played))
+        Ok(Tallies { intake: self.log.intake().clone(), groups, features, plays: self.plays })
     }
 }

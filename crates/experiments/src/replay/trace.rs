@@ -3,9 +3,10 @@
 use critlab_logs::CleanSession;
 use critlab_recommender_core::replay::{Moment, follow};
 use critlab_recommender_core::{Case, Constraint, Failure, Recommender, Session};
+use critlab_tables::same_name;
 use serde::Serialize;
 
-use super::{Resolved, is_same_strategy};
+use super::Resolved;
 
 /// An item as the strategy scores it after a critique.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -13,7 +14,7 @@ pub struct Weighed {
     pub item: String,
     /// `None` if it was shown before or breaks the critique.
     pub rank: Option<u32>,
-    /// For `informed`, the probability that it is the item wanted.
+    /// For `informed` and `adaptive`, the probability that it is the item wanted.
     pub score: f64,
     pub similarity: f64,
     pub compatibility: Option<f64>,
@@ -80,7 +81,7 @@ impl Resolved<'_> {
         let mut cycles: Vec<TracedCycle> = as_logged.collect();
         let mut engine = recommender.session(0);
         self.introduce(session, &mut engine);
-        let was_logged = is_same_strategy(self.strategy(session), strategy);
+        let was_logged = same_name(self.strategy(session), strategy);
         follow(&mut engine, &logged, was_logged, |engine, index, moment| {
             let cycle = &mut cycles[index];
             if moment == Moment::Shown {

@@ -51,16 +51,8 @@ impl<'a> Informed<'a> {
     fn best(&mut self, state: &State) -> Option<Case> {
         self.draws.draw(&self.belief, state.catalogue);
         let splits = self.draws.splits(state.catalogue);
-        let mut best = None;
-        let mut best_score = f32::NEG_INFINITY;
-        for (&case, split) in self.draws.cases().iter().zip(splits) {
-            let score = split + HIT_WEIGHT * self.belief.probability(case) as f32;
-            if score > best_score && state.satisfying.contains(case) {
-                best = Some(case);
-                best_score = score;
-            }
-        }
-        best.or_else(|| self.belief.likeliest(&state.satisfying))
+        let score = |lane: usize, case: Case| splits[lane] + HIT_WEIGHT * self.belief.probability(case) as f32;
+        self.draws.best_among(&state.satisfying, score).or_else(|| self.belief.likeliest(&state.satisfying))
     }
 }
 

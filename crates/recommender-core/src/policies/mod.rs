@@ -1,5 +1,6 @@
 //! The built-in strategies. Each policy keeps its own state in its own file.
 
+pub(crate) mod adaptive;
 mod case_overlap;
 mod diversity;
 pub(crate) mod experience;
@@ -26,6 +27,7 @@ pub(crate) const BUILT_IN: &[(&str, &Method, &Method)] = &[
     ("feature-overlap", &similarity::SIMILARITY, &feature_overlap::FEATURE_OVERLAP),
     ("case-overlap", &similarity::SIMILARITY, &case_overlap::CASE_OVERLAP),
     ("informed", &informed::INFORMED, &informed::INFORMED),
+    ("adaptive", &adaptive::ADAPTIVE, &adaptive::ADAPTIVE),
     ("experience", &experience::EXPERIENCE, &support::LOW_SUPPORT),
     ("high-support", &similarity::SIMILARITY, &support::HIGH_SUPPORT),
     ("random", &similarity::SIMILARITY, &random::RANDOM),

@@ -1,17 +1,9 @@
 //! A logged session, with its items and critiques found in the catalogue.
 
-use crate::task::Task;
-use crate::user::ArtificialUser;
 use crate::{Case, Critique, Feedback, WrittenCritique};
 
 /// What the user did in a logged cycle.
 pub type Act<'a> = Feedback<&'a WrittenCritique>;
-
-impl Act<'_> {
-    #[doc(hidden)]
-    #[allow(non_upper_case_globals)]
-    pub const Stop: Self = Self::Abandon;
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct LoggedCycle<'a> {
@@ -29,11 +21,6 @@ pub struct LoggedSession<'a> {
 }
 
 impl LoggedSession<'_> {
-    /// The first item that the catalogue knows.
-    pub fn start(&self) -> Option<Case> {
-        self.cycles.iter().find_map(|cycle| cycle.item)
-    }
-
     pub fn item_after(&self, index: usize) -> Option<Case> {
         self.cycles.get(index + 1).and_then(|next| next.item)
     }
@@ -47,9 +34,9 @@ impl LoggedSession<'_> {
         self.cycles.last().filter(|_| self.is_accepted()).and_then(|last| last.item).or(self.target)
     }
 
-    /// What `user` must do to play the session again. One who settles for close enough aims at the
-    /// logged target, where there is one: aiming at the accepted item would settle twice.
-    pub fn task(&self, user: &ArtificialUser) -> Option<Task> {
-        Some(Task::new(self.start()?, self.target.filter(|_| user.close_enough.is_some()).or(self.goal())?))
+    /// Whether the log says anything of offers in this session.
+    pub fn involves_offers(&self) -> bool {
+        let is_compound = |act: Act| matches!(act, Feedback::Critique(critique) if critique.is_compound());
+        self.cycles.iter().any(|cycle| cycle.offered.is_some() || is_compound(cycle.act))
     }
 }

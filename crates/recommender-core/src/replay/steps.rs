@@ -60,6 +60,22 @@ impl StepTally {
         })
     }
 
+    /// The same for a strategy that does not read offers, and whose ranking has been counted under another.
+    pub fn count_only_offers(&mut self, session: &mut Session, logged: &LoggedSession) -> Result<(), Failure> {
+        if !logged.involves_offers() {
+            return Ok(());
+        }
+        follow(session, logged, false, |session, index, moment| match moment {
+            Moment::Shown => self.count_offers(session, &logged.cycles[index]),
+            Moment::Critiqued => Ok(()),
+        })
+    }
+
+    /// The part that depends on the ranking alone.
+    pub fn without_offers(self) -> Self {
+        Self { same_offers: Share::default(), choice_offered: Share::default(), ..self }
+    }
+
     fn count_offers(&mut self, session: &mut Session, cycle: &LoggedCycle) -> Result<(), Failure> {
         if let Some(offered) = cycle.offered {
             self.same_offers.count(session.try_offers()?.iter().map(|offer| &offer.critique).eq(offered));

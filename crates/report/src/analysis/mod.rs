@@ -65,6 +65,7 @@ pub fn document(analysis: &Analysis, provenance: &Provenance, figures: &Figures)
         ..Document::default()
     };
     answer::fill_first_screen(&mut document, view);
+    document.alerts.extend(crate::simulation::notices(analysis));
     for parts in SECTIONS.chunk_by(|a, b| a.section == b.section) {
         let title = parts[0].section.replace("{focus}", &view.focus);
         document.section(&title, parts.iter().flat_map(|part| (part.blocks)(view)));

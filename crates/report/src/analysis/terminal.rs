@@ -174,6 +174,10 @@ pub fn summary(analysis: &Analysis, figures: &Figures) -> Summary {
         summary.gap();
         summary.text(sentence);
     }
+    for notice in crate::simulation::notices(analysis) {
+        summary.gap();
+        summary.text(notice);
+    }
     summary.warnings(analysis.warnings.iter().filter(|warning| !warning.is_aside && warning.code != "simulated"));
     summary
 }

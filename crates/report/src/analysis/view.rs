@@ -48,7 +48,7 @@ impl<'a> View<'a> {
     /// `1,092 sessions by 76 users under 4 strategies`.
     pub fn scope(&self) -> String {
         let sessions = counted(self.analysis.accounting.kept, "session");
-        let users = if self.is_simulation() {
+        let users = if self.unit() == "tasks" {
             format!("on {}", counted(self.analysis.users, "task"))
         } else {
             format!("by {}", counted(self.analysis.users, "user"))
@@ -66,7 +66,7 @@ impl<'a> View<'a> {
 
     /// What counts as independent.
     pub fn unit(&self) -> &'static str {
-        if self.is_simulation() { "tasks" } else { "users" }
+        if crate::simulation::user(self.analysis).is_some_and(|user| user.people.is_none()) { "tasks" } else { "users" }
     }
 
     pub fn whiskers(&self) -> String {

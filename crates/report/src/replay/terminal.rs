@@ -1,55 +1,83 @@
 //! A replay in the terminal.
 
+use critlab_analysis::Topic;
 use critlab_analysis::words::{Style, counted};
 use critlab_experiments::replay::Replay;
 
-use super::blocks::{calibration_table, change, step_cells, verdict};
-use super::is_simulated_log;
+use super::{checks, findings, is_simulated_log, outcomes, people, steps};
 use crate::table::{CYCLES, SHARE};
 use crate::{Cell, Summary, Table};
 
+const MOST_GROUPS: usize = 12;
+const MOST_STRATEGIES: usize = 40;
+const COLUMNS: [&str; 9] = [
+    "strategy",
+    "simulated length",
+    "paired difference",
+    "completion",
+    "verdict",
+    "same item",
+    "same offers",
+    "choice offered",
+    "goal rank",
+];
+
+fn in_lower_case(mut table: Table) -> Table {
+    for title in &mut table.columns {
+        *title = title.to_lowercase();
+    }
+    table
+}
+
+fn row(replay: &Replay, logged: &str, strategy: &str) -> Vec<Cell> {
+    let outcome = replay.outcomes.iter().find(|outcome| outcome.logged == logged && outcome.strategy == strategy);
+    let step = replay.steps.iter().find(|step| step.logged == logged && step.strategy == strategy);
+    let blank = || Cell::number(None, SHARE);
+    let mut cells = vec![
+        Cell::group(strategy),
+        Cell::number(outcome.and_then(|outcome| outcome.length).map(|length| length.mean), CYCLES),
+        outcome.map_or_else(blank, |outcome| outcomes::change(outcome, Style::Percent(0))),
+        Cell::number(outcome.and_then(|outcome| outcome.completion), SHARE),
+        outcome.map_or(Cell::text(""), outcomes::verdict),
+    ];
+    cells.extend(step.into_iter().flat_map(steps::cells));
+    cells.resize_with(COLUMNS.len(), blank);
+    cells
+}
+
+/// Each logged strategy, with each strategy that its sessions were run under.
+fn pairs(replay: &Replay) -> Vec<(&String, &String)> {
+    match replay.outcomes.is_empty() {
+        true => replay.steps.iter().map(|step| (&step.logged, &step.strategy)).collect(),
+        false => replay.outcomes.iter().map(|outcome| (&outcome.logged, &outcome.strategy)).collect(),
+    }
+}
+
 pub fn summary(replay: &Replay) -> Summary {
     let mut summary = Summary::default();
-    summary.heading(format!(
-        "Replay of {}",
-        counted(replay.accounting.kept, if is_simulated_log(replay) { "simulated session" } else { "session" })
-    ));
-    let mut calibration = calibration_table(replay, "Calibration: the fitted user against the log");
-    calibration.columns.iter_mut().for_each(|title| *title = title.to_lowercase());
-    summary.table(calibration, 12);
-    let mut pairs: Vec<(&str, &str)> =
-        replay.outcomes.iter().map(|own| (own.logged.as_str(), own.strategy.as_str())).collect();
-    pairs = if pairs.is_empty() {
-        replay.steps.iter().map(|own| (own.logged.as_str(), own.strategy.as_str())).collect()
-    } else {
-        pairs
-    };
-    for own in pairs.chunk_by(|a, b| a.0 == b.0).take(12) {
-        let row = |&(logged, strategy): &(&str, &str)| {
-            let outcome = replay.outcomes.iter().find(|own| own.logged == logged && own.strategy == strategy);
-            let step = replay.steps.iter().find(|own| own.logged == logged && own.strategy == strategy);
-            let outcome = [
-                Cell::number(outcome.and_then(|own| Some(own.length?.mean)), CYCLES),
-                outcome.map_or(Cell::number(None, SHARE), |own| change(own, Style::Percent(0))),
-                Cell::number(outcome.and_then(|own| own.completion), SHARE),
-                outcome.map_or(Cell::text(""), verdict),
-            ];
-            let steps = step.map_or(vec![Cell::number(None, SHARE); 4], |own| step_cells(own).collect());
-            [Cell::text(strategy)].into_iter().chain(outcome).chain(steps)
-        };
-        let columns = [
-            "strategy",
-            "simulated length",
-            "paired difference",
-            "completion",
-            "verdict",
-            "same item",
-            "same offers",
-            "choice offered",
-            "goal rank",
-        ];
-        summary
-            .table(Table::new("", format!("Sessions logged as {}", own[0].0), &columns).with(own.iter().map(row)), 40);
+    let noun = if is_simulated_log(replay) { "simulated session" } else { "session" };
+    summary.heading(format!("Replay of {}", counted(replay.accounting.kept, noun)));
+    let calibration = checks::calibration_table(replay, "Calibration: the fitted people against held-out users");
+    summary.table(in_lower_case(calibration), MOST_GROUPS);
+    let next_choice =
+        checks::next_choice_table(replay, "Surprise at held-out users' next choice (nats; lower is better)");
+    summary.table(in_lower_case(next_choice), MOST_GROUPS);
+    let sentences = replay.calibration.iter().zip(findings(replay, Topic::Calibration));
+    for (_, sentence) in sentences.filter(|(calibration, _)| !calibration.calibrated).take(MOST_GROUPS) {
+        summary.gap();
+        summary.text(sentence);
+    }
+    for pairs in pairs(replay).chunk_by(|(a, _), (b, _)| a == b).take(MOST_GROUPS) {
+        let (logged, _) = pairs[0];
+        let rows = pairs.iter().map(|(_, strategy)| row(replay, logged, strategy));
+        summary.table(Table::new("", format!("Sessions logged as {logged}"), &COLUMNS).with(rows), MOST_STRATEGIES);
+        if let Some(people) = replay.fitted_users.get(logged).filter(|_| replay.fitted_users.len() <= 2) {
+            summary.gap();
+            summary.text(people::in_words(logged, people));
+        }
+    }
+    for departure in outcomes::departures(replay) {
+        summary.text(departure);
     }
     summary.warnings(replay.warnings.iter().filter(|warning| warning.code != "simulated"));
     summary

@@ -3,8 +3,10 @@
 mod analyse;
 mod check;
 mod convert;
+mod history;
 mod participants;
 pub(crate) mod parts;
+mod played;
 mod power;
 mod replay;
 mod serve;

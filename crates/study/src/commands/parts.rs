@@ -110,12 +110,12 @@ impl Study {
         }
         let log = log.cycles(Some(&survey), watch)?;
         let (catalogue, _) = self.read_catalogue(watch)?;
-        self.with_replayer(&log, &catalogue, false, watch, |replayer| match users {
+        self.with_replayer(&log, &catalogue, watch, |replayer| match users {
             None => {
                 let fitting = replayer.sample(watch)?;
                 Ok(encode(&Sampled { fitting, intake: log.intake.clone(), mismatch: replayer.log.mismatch() }))
             }
-            Some(users) => Ok(encode(&replayer.tally(users, watch)?.0)),
+            Some(users) => Ok(encode(&replayer.tally(users, None, watch)?)),
         })
     }
 
@@ -135,7 +135,7 @@ impl Study {
             if let Some(problem) = sampled.mismatch {
                 return Err(problem.into());
             }
-            let users = sampled.fitting.fit();
+            let users = sampled.fitting.fit(&self.read_catalogue(watch)?.0, watch)?;
             return Ok(Stage::Next(encode(&Known { users: Some(users), ..known })));
         }
         let tallies = merged(answers, Tallies::merge)?;

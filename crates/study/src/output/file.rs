@@ -4,18 +4,13 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-use critlab_tables::{Frame, OutputFormat, Watch};
+use critlab_tables::{OutputFormat, Watch};
 
 use super::staging::{LockedFolder, begin_writing};
 use super::{Guard, folder_of, is_standard_output, write_failed};
 use crate::Result;
 
 impl Guard {
-    pub fn write_table(&self, frame: &Frame, path: &Path, watch: &Watch) -> Result<()> {
-        watch.begin("Writing", 0);
-        self.write_table_with(path, watch, |format, out| frame.write(format, out))
-    }
-
     /// Lets `write` write a table bit by bit, in the format that its name asks for. `-` is standard output.
     pub fn write_table_with(
         &self,

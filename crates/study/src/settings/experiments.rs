@@ -1,4 +1,4 @@
-//! The artificial users of `simulate`, and how `replay` plays sessions again.
+//! The people of `simulate`, and how `replay` plays sessions again.
 
 use critlab_experiments::replay::Mode;
 use critlab_recommender_core::user::UserKind;
@@ -13,7 +13,8 @@ pub(crate) struct ExperimentSettings {
     pub slip: Option<f64>,
     pub compound: Option<f64>,
     pub limit: Option<usize>,
-    pub user_kind: UserKind,
+    pub user_kind: Option<UserKind>,
+    pub people: Option<usize>,
     pub leave_one_out: bool,
     pub mode: Option<Mode>,
     pub plays: Option<u32>,

@@ -6,10 +6,13 @@ from critlab.options.figures import FigureOptions
 from critlab.options.reading import FileOptions, LogOptions
 from critlab.options.strategies import StrategyOptions
 
+UserKind = Literal["exact", "largest-first", "content", "changing", "shopper", "tolerant", "impatient", "methodical"]
+
 
 class ReplayOptions(LogOptions, StrategyOptions, FigureOptions, total=False):
     mode: Literal["steps", "outcomes"]
     plays: int
+    limit: int
 
 
 class SimulateOptions(FileOptions, StrategyOptions, FigureOptions, total=False):
@@ -18,5 +21,6 @@ class SimulateOptions(FileOptions, StrategyOptions, FigureOptions, total=False):
     slip: float
     compound: float
     limit: int
-    user_kind: Literal["exact", "largest-first", "content", "changing"]
+    user_kind: UserKind
+    people: int
     baseline: str
