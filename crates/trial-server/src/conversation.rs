@@ -89,6 +89,10 @@ impl<'a> Conversation<'a> {
         Ok(Self { recommender, user: identity(&participant.code), name })
     }
 
+    pub fn is_outside(&self) -> bool {
+        self.recommender.strategy().is_outside()
+    }
+
     fn session(&self, start: Case) -> Session<'_> {
         let mut session = self.recommender.session(start);
         session.set_name(&self.name);
@@ -104,7 +108,7 @@ impl<'a> Conversation<'a> {
     pub fn next(&self, record: &SessionRecord, critique: Critique) -> Result<Option<Showing>> {
         let catalogue = self.recommender.catalogue();
         let mut session = self.session(record.cycles[0].case(catalogue)?);
-        let needs_offers = session.reads_offers() || self.recommender.strategy().is_outside();
+        let needs_offers = session.reads_offers() || self.is_outside();
         for (index, cycle) in record.cycles.iter().enumerate() {
             if index > 0 {
                 session.show(cycle.case(catalogue)?);

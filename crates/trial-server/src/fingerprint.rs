@@ -37,6 +37,17 @@ fn question_word(question: &Question) -> String {
     word(words)
 }
 
+fn type_word(feature: &Feature) -> String {
+    let mut words = vec![word(feature.kind())];
+    if feature.is_logarithmic {
+        words.push("on a log scale".into());
+    }
+    if let Some(better) = feature.better {
+        words.push(format!("with {} better", word(better)));
+    }
+    words.join(" ")
+}
+
 fn add_feature(parts: &mut Fingerprint, feature: &Feature, cases: usize) {
     let number = |case| match feature.value(case) {
         value if !feature.kind().is_ordered() || value.is_nan() => identity(&feature.display(value)),
@@ -45,7 +56,7 @@ fn add_feature(parts: &mut Fingerprint, feature: &Feature, cases: usize) {
     let mut add =
         |part, value| parts.insert(format!("the {part} of the catalogue's feature `{}`", feature.name), value);
     add("column", digest((0..cases).map(number)));
-    add("type", word(feature.kind()));
+    add("type", type_word(feature));
     add("weight", word(feature.weight));
 }
 

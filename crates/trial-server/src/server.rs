@@ -76,7 +76,7 @@ impl Server {
         self.address
     }
 
-    /// Serves until `should_stop`, finishes the clicks under way, and leaves the database as one whole file.
+    /// Serves until `should_stop`, and then leaves the database as one whole file.
     pub fn run(self, should_stop: impl Fn() -> bool) -> Result<()> {
         let most_body_bytes = most_body_bytes(&self.app.trial.design);
         self.runtime.spawn(connections::accept_all(self.listener, router(self.app), most_body_bytes));

@@ -49,16 +49,13 @@ async function send(form, pressed) {
   }
 }
 
-function stopWaiting() {
-  // A new shield would begin its pause again, so this one is only lowered.
-  shield().classList.replace("waiting", "lowered");
-}
+const stopWaiting = () => shield().classList.remove("waiting");
 
 document.addEventListener("submit", (event) => {
   if (!event.submitter) return;
   event.preventDefault();
   if (isShielded()) return;
-  shield().className = "shield waiting";
+  shield().classList.add("waiting");
   send(event.target, event.submitter).catch(() => {
     stopWaiting();
     showNotSaved(event.target);

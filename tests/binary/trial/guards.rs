@@ -9,22 +9,22 @@ use super::{column, in_a_task, roster, start, with_settings};
 use crate::support::server::{Participant, Server};
 use crate::support::{Folder, assert_says};
 
-fn connect(server: &Server) -> TcpStream {
+pub(super) fn connect(server: &Server) -> TcpStream {
     let stream = TcpStream::connect(server.address.trim_start_matches("http://").trim_end_matches('/')).unwrap();
     stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
     stream
 }
 
-/// The whole response to a request with these first lines.
-pub(super) fn request(server: &Server, head: &str, body: &str) -> String {
+/// A request with these first lines.
+pub(super) fn message(head: &str, form: &str) -> String {
+    let kind = "content-type: application/x-www-form-urlencoded";
+    format!("{head}\r\nhost: trial\r\nconnection: close\r\n{kind}\r\ncontent-length: {}\r\n\r\n{form}", form.len())
+}
+
+/// The whole response to such a request.
+pub(super) fn request(server: &Server, head: &str, form: &str) -> String {
     let mut stream = connect(server);
-    let form = "content-type: application/x-www-form-urlencoded";
-    write!(
-        stream,
-        "{head}\r\nhost: trial\r\nconnection: close\r\n{form}\r\ncontent-length: {}\r\n\r\n{body}",
-        body.len()
-    )
-    .unwrap();
+    stream.write_all(message(head, form).as_bytes()).unwrap();
     std::io::read_to_string(stream).unwrap()
 }
 

@@ -6,6 +6,7 @@ mod durability;
 mod format_1;
 mod guards;
 mod identity;
+mod outside;
 mod participants;
 mod questions;
 mod stored_study;

@@ -75,3 +75,18 @@ fn the_wording_can_be_changed_and_consent_keeps_its_shape() {
     assert_says(&browser.page, &["lang=\"de\"", "<p>Eins.</p>", "<p>Zwei:</p>", "<li>a</li><li>&lt;b&gt;</li>"]);
     assert_says(&in_a_task(&server, "p").page, &["Aufgabe 1 von 1", "&lt;Diese Kamera&gt;", "\"Weniger price\""]);
 }
+
+#[test]
+fn prices_and_sets_read_as_people_write_them() {
+    let films = "id,price,genres\na,$9,Comedy|Drama\nb,$450.10,Drama\nc,,Comedy|Drama|War\n";
+    let settings = "catalogue = 'films.csv'\nfeatures.genres.type = 'set'\n[trial]\ntraining = 0\npairs = [['a', 'b']]";
+    let folder = Folder::with(&[("films.csv", films), ("critlab.toml", settings)]);
+    let server = start(&folder, "");
+    let mut participant = in_a_task(&server, "p");
+    assert_says(&participant.page, &["$450.10", "<b>Comedy, Drama</b>", "\"Same genres\""]);
+    participant.press("unit-2").unwrap();
+    assert_says(&participant.page, &["Comedy, Drama, War", "was Comedy, Drama<", "unknown"]);
+    drop(server);
+    folder.write("critlab.toml", format!("features.price.scale = 'log'\n{settings}"));
+    folder.fails(1, "serve --port 0 --db trial.db", &["was numeric, and is now numeric on a log scale"]);
+}

@@ -6,6 +6,7 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use critlab_recommender_core::Catalogue;
+use critlab_report::printable;
 use critlab_tables::{Problem, Watch};
 use critlab_trial_server::{Server, Trial, picture_faults};
 
@@ -18,7 +19,7 @@ const DEFAULT_STRATEGIES: [&str; 4] = ["standard", "standard-diversity", "increm
 
 impl Study {
     /// Runs the trial until `watch` is cancelled. `listening` is called once it can be reached.
-    /// Pictures that cannot be shown, failed calls and failed writes are told on standard error.
+    /// Columns that are left out, pictures that cannot be shown, and failed calls and writes are told on standard error.
     pub fn serve(
         &self,
         database: &Path,
@@ -26,7 +27,10 @@ impl Study {
         watch: &Watch,
         listening: impl FnOnce(SocketAddr),
     ) -> Result<()> {
-        let (catalogue, _) = self.read_catalogue(watch)?;
+        let (catalogue, reading) = self.read_catalogue(watch)?;
+        for caution in &reading.cautions {
+            eprintln!("critlab: {}", printable(caution));
+        }
         let history = self.read_history(&catalogue, watch)?;
         let mut choice: StrategyChoice = self.settings.strategies.clone();
         if choice.strategy.is_empty() {

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use rusqlite::Connection;
+
 use super::App;
 use super::visitor::Destination;
 use crate::Result;
@@ -12,7 +14,7 @@ use crate::store::answers::{self, Sheet};
 use crate::store::participants;
 
 /// The browser insists on the required answers. Whatever arrives is kept, and a skipped check is a failed one.
-pub(super) fn answer(app: &App, participant: &Participant, form: &Fields) -> Result<Destination> {
+pub(super) async fn answer(app: &App, participant: &Participant, form: &Fields) -> Result<Destination> {
     let design = &app.trial.design;
     let position = participant.position();
     let occasion = match participant.stage(design) {
@@ -31,12 +33,13 @@ pub(super) fn answer(app: &App, participant: &Participant, form: &Fields) -> Res
         }
     }
     let is_finishing = participant.has_begun_last_task() && participant.questionnaires_due(design).len() == 1;
-    app.store.write(move |db| {
+    let save = move |db: &Connection| {
         participants::mark_seen(db, sheet.participant)?;
         if is_finishing {
             participants::mark_finished(db, sheet.participant)?;
         }
         answers::add(db, &sheet)
-    })?;
+    };
+    app.store.write(save).await?;
     Ok(Destination::default())
 }

@@ -5,11 +5,11 @@ use axum::http::StatusCode;
 use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 
-use super::{Shared, to_completion};
+use super::Shared;
+use crate::Trial;
 use crate::link::Fields;
 use crate::pages::{SCRIPT, STYLE};
 use crate::pictures::{Picture, locate};
-use crate::{Result, Trial};
 
 const FOR_AN_HOUR: &str = "max-age=3600";
 /// An SVG file that is opened by itself is a page, and must run no script on the trial's site.
@@ -31,6 +31,6 @@ fn read_picture(trial: &Trial, query: &Fields) -> Option<Response> {
 }
 
 /// A request names a case, never a file.
-pub(super) async fn picture(State(app): Shared, Query(query): Query<Fields>) -> Result<Response> {
-    to_completion(move || Ok(read_picture(&app.trial, &query).ok_or(StatusCode::NOT_FOUND).into_response())).await
+pub(super) async fn picture(State(app): Shared, Query(query): Query<Fields>) -> impl IntoResponse {
+    tokio::task::block_in_place(|| read_picture(&app.trial, &query)).ok_or(StatusCode::NOT_FOUND)
 }

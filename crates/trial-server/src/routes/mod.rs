@@ -25,6 +25,7 @@ use crate::store::Store;
 use crate::turns::Turns;
 use crate::turnstile::Turnstile;
 use crate::{Error, Result, Trial};
+use step::Step;
 
 pub(crate) struct App {
     pub trial: Arc<Trial>,
@@ -63,11 +64,6 @@ impl IntoResponse for Error {
     }
 }
 
-/// Runs work that waits for the disk or a recommender on a thread of its own. It goes on if the browser hangs up.
-async fn to_completion(work: impl FnOnce() -> Result<Response> + Send + 'static) -> Result<Response> {
-    tokio::task::spawn_blocking(work).await.map_err(|error| Error::NotSaved(error.to_string()))?
-}
-
 pub(crate) fn router(app: App) -> axum::Router {
     let app = Arc::new(app);
     axum::Router::new()
@@ -77,9 +73,9 @@ pub(crate) fn router(app: App) -> axum::Router {
         .route("/picture", get(assets::picture))
         .route("/consent", post(entry::consent))
         .route("/resume", post(entry::resume))
-        .route("/start", step::route(tasks::start))
-        .route("/act", step::route(tasks::act))
-        .route("/answer", step::route(answers::answer))
+        .route("/start", step::route(Step::Start))
+        .route("/act", step::route(Step::Act))
+        .route("/answer", step::route(Step::Answer))
         .layer(middleware::from_fn_with_state(app.clone(), protect::protect))
         .with_state(app)
 }

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use critlab_recommender_core::Feedback;
+use rusqlite::Connection;
 
 use super::App;
 use super::visitor::Destination;
@@ -23,11 +24,17 @@ struct Call<'a> {
 
 impl Call<'_> {
     /// `None` if an outside recommender failed. That is logged, and the participant can try again.
-    fn make<T>(&self, app: &App, ask: impl FnOnce(&Conversation) -> Result<T>) -> Result<Option<T>> {
+    async fn make<T: Send>(&self, app: &App, ask: impl FnOnce(&Conversation) -> Result<T>) -> Result<Option<T>> {
         let name = format!("{}-{}-{}", app.store.id, self.participant.id, self.position);
         let conversation = Conversation::new(&app.trial, self.strategy, self.participant, name)?;
         let asked = Instant::now();
-        let failure = match ask(&conversation) {
+        let answer = if conversation.is_outside() {
+            // Another thread takes over everyone else's requests meanwhile.
+            tokio::task::block_in_place(|| ask(&conversation))
+        } else {
+            ask(&conversation)
+        };
+        let failure = match answer {
             Err(Error::Recommender(failure)) => failure,
             other => return other.map(Some),
         };
@@ -39,23 +46,24 @@ impl Call<'_> {
             waited: asked.elapsed(),
             message: failure.to_string(),
         };
-        app.store.write(move |db| {
+        let save = move |db: &Connection| {
             participants::mark_seen(db, failed.participant)?;
             sessions::add_failure(db, &failed)
-        })?;
+        };
+        app.store.write(save).await?;
         Ok(None)
     }
 }
 
-pub(super) fn start(app: &App, participant: &Participant, form: &Fields) -> Result<Destination> {
+pub(super) async fn start(app: &App, participant: &Participant, form: &Fields) -> Result<Destination> {
     let position = match participant.stage(&app.trial.design) {
         Stage::Ready(position) if form.is("position", position) => position,
         _ => return Ok(Destination::default()),
     };
     let (trial, pairs, starter) = (app.trial.clone(), app.pairs.clone(), participant.clone());
-    let assignment = app.store.write(move |db| assignment::assign(db, &trial, &pairs, &starter, position))?;
+    let assignment = app.store.write(move |db| assignment::assign(db, &trial, &pairs, &starter, position)).await?;
     let call = Call { participant, strategy: &assignment.strategy, position, cycle: 1 };
-    let Some(first) = call.make(app, |conversation| conversation.first(assignment.task.start))? else {
+    let Some(first) = call.make(app, |conversation| conversation.first(assignment.task.start)).await? else {
         return Ok(Destination::query(format!("failed&position={position}")));
     };
     let session = NewSession {
@@ -67,10 +75,11 @@ pub(super) fn start(app: &App, participant: &Participant, form: &Fields) -> Resu
         target: app.trial.design.targets.then(|| app.trial.catalogue.id(assignment.task.target).into()),
         first,
     };
-    app.store.write(move |db| {
+    let save = move |db: &Connection| {
         participants::mark_seen(db, session.participant)?;
         sessions::add(db, &session)
-    })?;
+    };
+    app.store.write(save).await?;
     Ok(Destination::default())
 }
 
@@ -101,7 +110,7 @@ fn anchor(feedback: Feedback, button: &str) -> Option<String> {
     }
 }
 
-pub(super) fn act(app: &App, participant: &Participant, form: &Fields) -> Result<Destination> {
+pub(super) async fn act(app: &App, participant: &Participant, form: &Fields) -> Result<Destination> {
     let time = store::now();
     let record = match participant.stage(&app.trial.design) {
         Stage::Task(record) if record.is_shown_by(form) => record,
@@ -117,7 +126,7 @@ pub(super) fn act(app: &App, participant: &Participant, form: &Fields) -> Result
     let mut click = Click { session: record.id, cycle, time, action: feedback.action(), critique: None, next: None };
     if let Feedback::Critique(critique) = feedback {
         let call = Call { participant, strategy: &record.strategy, position: record.position, cycle };
-        let Some(Some(next)) = call.make(app, |conversation| conversation.next(record, critique))? else {
+        let Some(Some(next)) = call.make(app, |conversation| conversation.next(record, critique)).await? else {
             return Ok(back_with("failed"));
         };
         click.critique = Some(app.trial.catalogue.critique_text(critique));
@@ -127,12 +136,13 @@ pub(super) fn act(app: &App, participant: &Participant, form: &Fields) -> Result
     let is_finishing = click.next.is_none()
         && participant.has_begun_last_task()
         && participant.questionnaires_due(&app.trial.design).is_empty();
-    app.store.write(move |db| {
+    let save = move |db: &Connection| {
         participants::mark_seen(db, id)?;
         if is_finishing {
             participants::mark_finished(db, id)?;
         }
         sessions::add_click(db, &click)
-    })?;
+    };
+    app.store.write(save).await?;
     Ok(Destination { anchor: anchor(feedback, button), ..Destination::default() })
 }

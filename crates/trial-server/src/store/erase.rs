@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
 use super::schema;
@@ -40,7 +41,12 @@ fn scrub(db: &Connection) -> Result<()> {
 /// Erases all that is stored under a code, in either format, and returns the number of records that had it.
 /// The file is scrubbed even if there were none, so that running it again finishes what was interrupted.
 pub fn erase(path: &Path, code: &str) -> Result<usize> {
-    let mut connection = Connection::open_with_flags(std::path::absolute(path)?, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    let path = path.canonicalize()?;
+    let has_log = path.with_file_name(format!("{}-wal", path.file_name().unwrap_or_default().display())).exists();
+    let mut connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    // Never remove a log that a server may be writing. A server in Python loses its lock on the file, and so looks
+    // gone, as soon as anything else in that process opens and closes the file.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)?;
     connection.busy_timeout(schema::BUSY_TIMEOUT)?;
     schema::format_of(&connection)?;
     connection.execute_batch("PRAGMA secure_delete = ON; PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY;")?;

@@ -20,6 +20,7 @@ use std::thread::JoinHandle;
 
 use chrono::{DateTime, SecondsFormat, Utc};
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+use tokio::sync::oneshot;
 
 use crate::{Error, Result, Trial};
 
@@ -33,7 +34,7 @@ type Change = Box<dyn FnOnce(&Connection) -> Result<()> + Send>;
 
 struct Job {
     change: Change,
-    outcome: mpsc::Sender<Result<()>>,
+    outcome: oneshot::Sender<Result<()>>,
 }
 
 pub(crate) struct Store {
@@ -108,20 +109,20 @@ impl Store {
         query(&moment)
     }
 
-    /// Blocks until the change is on disk.
-    pub fn write<T: Send + 'static>(
+    /// Returns once the change is on disk.
+    pub async fn write<T: Send + 'static>(
         &self,
         change: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (value_sender, value) = mpsc::channel();
-        let (outcome_sender, outcome) = mpsc::channel();
+        let (value_sender, mut value) = oneshot::channel();
+        let (outcome_sender, outcome) = oneshot::channel();
         let change = move |db: &Connection| {
             value_sender.send(change(db)?).ok();
             Ok(())
         };
         self.jobs.send(Job { change: Box::new(change), outcome: outcome_sender }).ok();
-        let stopped = |_| Error::NotSaved("the database's writer has stopped".into());
-        outcome.recv().map_err(stopped)??;
-        value.recv().map_err(stopped)
+        let stopped = || Error::NotSaved("the database's writer has stopped".into());
+        outcome.await.map_err(|_| stopped())??;
+        value.try_recv().map_err(|_| stopped())
     }
 }
