@@ -13,7 +13,7 @@ use crate::measures::{self, Clock, Context, Definition, Estimates, Inputs, Measu
 use crate::power::{self, Power, PowerOptions};
 use crate::stats::Confidence;
 use crate::wording::{self, Writer};
-use crate::{Analysis, AnalysisOptions, Comparison, FORMAT, factorial, findings};
+use crate::{Analysis, AnalysisOptions, Comparison, FORMAT, factorial, findings, why};
 
 /// Order matters where users met several groups, unless the order is itself what made the groups.
 fn allows_for_order(context: &Context, options: &AnalysisOptions) -> bool {
@@ -62,7 +62,8 @@ pub fn analyse(trial: &Trial, options: &AnalysisOptions) -> Result<Analysis> {
             || factorial::analyse(context, options, estimates),
         )
     };
-    let ((mut strategies, concerns), (comparisons, factorial)) = rayon::join(within_groups, between_groups);
+    let (((mut strategies, concerns), (comparisons, factorial)), why) =
+        rayon::join(|| rayon::join(within_groups, between_groups), || why::explain(context));
     let best = compare::best_groups(context, estimates, &comparisons);
     let (time_comparisons, comparisons) =
         comparisons.into_iter().partition(|comparison| comparison.metric == Measure::TIME);
@@ -91,6 +92,7 @@ pub fn analyse(trial: &Trial, options: &AnalysisOptions) -> Result<Analysis> {
         moderators: compare::moderate(context, definitions, adjustment, estimates, &columns.moderators, pairs)?,
         scales: columns.scales.iter().map(|scale| scale.reliability(trial)).collect(),
         measures: estimates.measures(),
+        why,
         accounting: trial.intake.accounting.clone(),
         skipped: trial.intake.skipped(options.keep_ids),
         warnings: Vec::new(),

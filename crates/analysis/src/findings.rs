@@ -109,6 +109,7 @@ pub(crate) fn findings(analysis: &Analysis) -> Vec<Finding> {
             findings.extend(interactions(factorial, measure));
         }
     }
+    findings.extend(analysis.why.findings(&analysis.labels, analysis.confidence));
     findings.extend(moderations(analysis));
     findings.extend(same_cycle_effects(analysis));
     findings

@@ -34,6 +34,7 @@ mod results;
 mod simulated;
 pub mod stats;
 mod verdict;
+pub mod why;
 mod wording;
 
 pub use analyse::{analyse, conclude, plan_trial};

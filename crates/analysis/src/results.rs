@@ -6,6 +6,7 @@ use critlab_logs::{Accounting, Population, Skipped, Warning};
 
 use crate::measures::{GroupResult, Measure};
 use crate::stats::Confidence;
+use crate::why::Why;
 use crate::{Best, Comparison, Factorial, Moderation, Reliability, SessionColumn, Verdict};
 
 /// The document of `analyse --json`.
@@ -33,6 +34,8 @@ pub struct Analysis {
     pub scales: Vec<Reliability>,
     /// What the comparisons' metrics are.
     pub measures: Vec<Measure>,
+    /// Where people leave, what they do, and the sessions themselves.
+    pub why: Why,
     pub accounting: Accounting,
     pub skipped: Vec<Skipped>,
     pub warnings: Vec<Warning>,

@@ -83,14 +83,19 @@ impl Results {
         document.styled(figures.clone())
     }
 
-    fn sessions(&self) -> Option<Frame> {
+    /// A table in memory has the real ids, so that it can be joined to the user's others. One that is saved has
+    /// them only on request.
+    fn sessions(&self, is_saved: bool) -> Option<Frame> {
         let Content::Analysis { analysis, trial, keep_ids } = &self.content else { return None };
-        Some(sessions_frame(
-            trial,
-            analysis.population,
-            if analysis.grouped_by == ["strategy"] { "strategy" } else { "group" },
-            *keep_ids,
-        ))
+        let group = if analysis.grouped_by == ["strategy"] { "strategy" } else { "group" };
+        Some(sessions_frame(trial, analysis.population, group, *keep_ids || !is_saved))
+    }
+
+    fn session_files(&self) -> Result<Vec<(String, Vec<u8>)>> {
+        let Some(frame) = self.sessions(true) else { return Ok(Vec::new()) };
+        let (csv, parquet) =
+            rayon::join(|| encode(&frame, OutputFormat::CSV), || encode(&frame, OutputFormat::PARQUET));
+        Ok(vec![("sessions.csv".into(), csv?), ("sessions.parquet".into(), parquet?)])
     }
 
     /// Those of the results' `document`, and `sessions` if there is a table of them.
@@ -102,7 +107,7 @@ impl Results {
     /// One of those as an Arrow file.
     pub fn table_arrow(&self, document: &Document, name: &str) -> Result<Option<Vec<u8>>> {
         let frame = match name {
-            SESSIONS => self.sessions(),
+            SESSIONS => self.sessions(false),
             _ => document.tables().find(|table| table.name == name).map(frame),
         };
         frame.map(|frame| encode(&frame, OutputFormat::ARROW)).transpose()
@@ -120,17 +125,10 @@ impl Results {
     /// Writes the report: the page, the JSON, every chart and table, and the table of sessions.
     pub fn save(&self, folder: &Path, watch: &Watch) -> Result<()> {
         watch.begin("Writing the report", 0);
-        let tidy = |frame: Frame| {
-            let (csv, parquet) =
-                rayon::join(|| encode(&frame, OutputFormat::CSV), || encode(&frame, OutputFormat::PARQUET));
-            Result::Ok([("sessions.csv".into(), csv?), ("sessions.parquet".into(), parquet?)])
-        };
-        let (files, sessions) = rayon::join(|| self.document().files(), || self.sessions().map(tidy).transpose());
-        let files: Vec<_> = files?
-            .into_iter()
-            .chain(sessions?.into_iter().flatten())
-            .chain([("results.json".into(), self.json().into())])
-            .collect();
+        let (files, sessions) = rayon::join(|| self.document().files(), || self.session_files());
+        let mut files = files?;
+        files.extend(sessions?);
+        files.push(("results.json".into(), self.json().into()));
         self.guard.write_folder(&files, folder, watch)
     }
 }

@@ -4,6 +4,7 @@ mod charts;
 mod first_screen;
 mod growth;
 mod latex;
+mod leaving;
 mod page;
 
 use std::fmt::Write;

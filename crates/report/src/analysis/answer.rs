@@ -5,7 +5,7 @@ use critlab_analysis::stats::ENOUGH_USERS;
 use critlab_analysis::words::{Style, capitalised, list, p_value};
 use critlab_analysis::{Best, Certainty, Topic};
 
-use super::{View, length};
+use super::{View, length, lengths};
 use crate::Document;
 use crate::table::CYCLES;
 
@@ -72,6 +72,6 @@ pub(super) fn fill_first_screen(document: &mut Document, view: &View) {
         document.headline = "Too few accepted sessions to compare lengths".into();
         document.findings.extend(other_winners(view));
     }
-    document.lead_with(length::leading_chart(view));
+    document.lead_with(if view.groups.len() == 1 { lengths::chart(view) } else { length::leading_chart(view) });
     document.alerts.extend(view.findings(Topic::Leaving));
 }

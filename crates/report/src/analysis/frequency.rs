@@ -12,7 +12,7 @@ use crate::{Block, Cell, Chart, Table};
 const MOST_CYCLES: usize = 30;
 
 pub(super) fn sessions_with_feedback(group: &GroupResult) -> u64 {
-    group.per_cycle.first().map_or(0, |first| first.n)
+    group.buckets.iter().map(|bucket| bucket.band.n).sum()
 }
 
 fn mean_chart(view: &View) -> Chart {
@@ -79,7 +79,7 @@ fn cycle_table(view: &View) -> Table {
 }
 
 pub(super) fn blocks(view: &View) -> Vec<Block> {
-    if view.groups.iter().all(|group| group.frequency.is_none()) {
+    if !view.has_use() {
         return Vec::new();
     }
     vec![

@@ -76,7 +76,8 @@ fn table(view: &View) -> Table {
 
 pub(super) fn blocks(view: &View) -> Vec<Block> {
     let mut blocks = Vec::new();
-    if view.groups.len() > MOST_LEADING {
+    let is_on_first_screen = (2..=MOST_LEADING).contains(&view.groups.len());
+    if !is_on_first_screen {
         blocks.push(Block::Chart(chart_of_all(view)));
     }
     blocks.push(Block::table_or_detail(table(view), 30));

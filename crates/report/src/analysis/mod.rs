@@ -10,12 +10,16 @@ mod completion_curve;
 mod curves;
 pub(crate) mod differences;
 mod factorial;
+mod follows;
 mod frequency;
+mod leaving;
 mod length;
+mod lengths;
 mod metrics;
 mod moderators;
 mod same_cycle;
 mod scales;
+mod strips;
 mod sweep;
 mod terminal;
 mod time;
@@ -39,6 +43,7 @@ struct Part {
 /// In the order of the page. A section with nothing to show is left out.
 const SECTIONS: &[Part] = &[
     Part { section: "Length and completion", blocks: length::blocks },
+    Part { section: "Length and completion", blocks: lengths::blocks },
     Part { section: "Length and completion", blocks: completion_curve::blocks },
     Part { section: "Offers and settings", blocks: sweep::blocks },
     Part { section: "Comparisons", blocks: differences::blocks },
@@ -47,6 +52,9 @@ const SECTIONS: &[Part] = &[
     Part { section: "Other metrics", blocks: scales::blocks },
     Part { section: "Moderators", blocks: moderators::blocks },
     Part { section: "Time", blocks: time::blocks },
+    Part { section: "Where people leave", blocks: leaving::blocks },
+    Part { section: "What users did", blocks: strips::blocks },
+    Part { section: "What users did", blocks: follows::blocks },
     Part { section: "What users did", blocks: behaviour::blocks },
     Part { section: "Use of {focus}", blocks: frequency::blocks },
     Part { section: "Use and length", blocks: same_cycle::blocks },
@@ -70,19 +78,20 @@ pub fn document(analysis: &Analysis, provenance: &Provenance, figures: &Figures)
         let title = parts[0].section.replace("{focus}", &view.focus);
         document.section(&title, parts.iter().flat_map(|part| (part.blocks)(view)));
     }
-    let total = |count: fn(&GroupResult) -> u64| view.groups.iter().map(count).sum::<u64>();
     let mut steps = accounting_rows(&analysis.accounting);
-    steps.extend(
-        [
-            ("Kept: accepted", total(|group| group.accepted)),
-            ("Kept: abandoned", total(|group| group.abandoned)),
-            ("Kept: open", total(|group| group.open)),
-            ("Measured for length", total(|group| group.analysed)),
-            ("Measured for use (they have feedback)", total(frequency::sessions_with_feedback)),
-        ]
-        .map(|(step, sessions)| (step.into(), sessions)),
-    );
+    let mut add_step = |step: &'static str, sessions: fn(&GroupResult) -> u64| {
+        steps.push((step.into(), view.groups.iter().map(sessions).sum()));
+    };
+    add_step("Kept: accepted", |group| group.accepted);
+    add_step("Kept: abandoned", |group| group.abandoned);
+    add_step("Kept: open", |group| group.open);
+    add_step("Measured for length", |group| group.analysed);
+    if view.has_use() {
+        add_step("Measured for use (they have feedback)", frequency::sessions_with_feedback);
+    }
     document.account(steps, &analysis.skipped);
-    document.close(methods::of_analysis(analysis), provenance);
+    let mut methods = methods::of_analysis(analysis);
+    methods.extend(leaving::method(view));
+    document.close(methods, provenance);
     document
 }

@@ -7,7 +7,7 @@ use critlab_analysis::{Analysis, Comparison, Topic, Verdict};
 use super::differences::{Pair, adjusted, pairs, relative_cell, verdict_cell};
 use super::length::length_cell;
 use super::same_cycle::effect_cell;
-use super::{View, answer, frequency, metrics, moderators, scales, sweep, time};
+use super::{View, frequency, metrics, moderators, scales, sweep, time};
 use crate::provenance::accounting_line;
 use crate::summary::sparkline;
 use crate::table::{CYCLES, SHARE};
@@ -131,7 +131,8 @@ fn metric_differences(view: &View, comparisons: &[&Comparison]) -> Table {
 
 /// What the tables do not say by themselves.
 fn conclusions(view: &View) -> Vec<String> {
-    let mut sentences = Vec::from_iter(answer::shortest(view).map(|best| best.sentence.clone()));
+    let best = view.analysis.best.iter().filter(|best| view.analysis.measure(&best.metric).is_duration());
+    let mut sentences: Vec<String> = best.map(|best| best.sentence.clone()).collect();
     sentences.extend(view.findings(Topic::Leaving));
     for finding in &view.analysis.findings {
         if view.groups.len() == 1 && finding.verdict.is_some_and(|verdict| verdict != Verdict::Untestable) {
@@ -145,8 +146,7 @@ pub fn summary(analysis: &Analysis, figures: &Figures) -> Summary {
     let view = &View::new(analysis, figures);
     let mut summary = Summary::default();
     summary.heading(format!("{}{}", if analysis.simulated { "Simulated: " } else { "" }, view.scope()));
-    let has_use = view.groups.iter().any(|group| group.frequency.is_some());
-    let of_use = if has_use { format!("; use is of {}", view.focus) } else { String::new() };
+    let of_use = if view.has_use() { format!("; use is of {}", view.focus) } else { String::new() };
     summary.text(format!("Length is in cycles, over {}{of_use}.", view.population()));
     if analysis.accounting.read > analysis.accounting.kept {
         summary.text(accounting_line(&analysis.accounting));

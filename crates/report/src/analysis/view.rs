@@ -1,6 +1,7 @@
 //! The results, with the words and the choices that their tables and charts share.
 
 use critlab_analysis::measures::{GroupResult, Population};
+use critlab_analysis::why::GroupWhy;
 use critlab_analysis::words::{capitalised, count, counted};
 use critlab_analysis::{Analysis, Topic, focus_words, interval_name};
 
@@ -45,6 +46,10 @@ impl<'a> View<'a> {
         self.groups.iter().any(|group| group.simulation.is_some())
     }
 
+    pub fn has_use(&self) -> bool {
+        self.groups.iter().any(|group| group.frequency.is_some())
+    }
+
     /// `1,092 sessions by 76 users under 4 strategies`.
     pub fn scope(&self) -> String {
         let sessions = counted(self.analysis.accounting.kept, "session");
@@ -82,12 +87,27 @@ impl<'a> View<'a> {
         largest.into_iter().map(|index| &self.groups[index]).collect()
     }
 
+    /// Where the same groups left, and what they did.
+    pub fn panelled_why(&self) -> Vec<&'a GroupWhy> {
+        let why = |group: &GroupResult| self.analysis.why.groups.iter().find(|why| why.name == group.name);
+        self.panelled().into_iter().filter_map(why).collect()
+    }
+
+    /// For a caption, if `why` describes only some groups.
+    pub fn described_note(&self) -> String {
+        self.largest_note(self.analysis.why.groups.len())
+    }
+
     /// For a footnote, if some groups get no panel.
     pub fn panelled_note(&self) -> String {
-        if self.groups.len() <= MOST_PANELS {
+        self.largest_note(MOST_PANELS)
+    }
+
+    fn largest_note(&self, shown: usize) -> String {
+        if self.groups.len() <= shown {
             return String::new();
         }
-        format!(" The {MOST_PANELS} largest of {} groups.", count(self.groups.len()))
+        format!(" The {shown} largest of {} groups.", count(self.groups.len()))
     }
 
     /// A group's name heads its panel, unless it is the only one.

@@ -74,8 +74,11 @@ fn whole_number_scale(first: f64, last: f64, width: f64, widest_figure: f64) -> 
     let unit = width / (last - first + 1.0);
     let room = Font::TICK.width(&number(last, 0)).max(widest_figure) + 5.0;
     let mut round_steps = (0..12).flat_map(|power| [1.0, 2.0, 5.0].map(|step| step * 10f64.powi(power)));
-    let step = round_steps.find(|step| step * unit >= room).unwrap_or(last);
-    let multiples = ((first / step).ceil() as i64..=(last / step) as i64).map(|times| times as f64 * step);
+    let step = round_steps.find(|step| step * unit >= room).unwrap_or(last.max(1.0));
+    // In small steps, 1, 3, 5 reads better than 1, 4, 6.
+    let origin = if step <= 2.0 { first } else { 0.0 };
+    let multiples = (((first - origin) / step).ceil() as i64..).map(|times| origin + times as f64 * step);
+    let multiples = multiples.take_while(|&value| value <= last);
     // The first always has a tick, and one too near it gives way.
     let values = [first].into_iter().chain(multiples.filter(|value| (value - first) * unit >= room));
     let ticks = values.map(|value| Tick { value, label: number(value, 0) }).collect();
@@ -88,7 +91,8 @@ fn draw_categories(frame: &Frame, labels: &[String]) -> Result<f64> {
     let room = rect.width / labels.len() as f64 - 2.0;
     let labels: Vec<&str> = labels.iter().map(|label| canvas.figures.label(label)).collect();
     let words_fit = Font::TICK.widest(labels.iter().flat_map(|label| label.split(' '))) <= room;
-    let is_staggered = !words_fit && Font::TICK.widest(&labels) <= 2.0 * room;
+    let last_fits = Font::TICK.widest(labels.last()) <= room + 12.0;
+    let is_staggered = !words_fit && last_fits && Font::TICK.widest(&labels) <= 2.0 * room;
     let wrapped = if words_fit {
         Font::TICK.wrap_names(&labels, room, 3)
     } else {

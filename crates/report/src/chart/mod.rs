@@ -4,8 +4,6 @@
 //! the size of text (margins, legends, wrapped names) is laid out here, since plotters neither wraps text nor
 //! grows to fit it. Lengths are in points.
 
-#![allow(dead_code)]
-
 mod across;
 mod axis;
 mod canvas;
@@ -13,10 +11,13 @@ mod export;
 mod forest;
 mod frame;
 mod grid;
+mod histogram;
 mod legend;
 mod lines;
+mod matrix;
 mod panel;
 mod series;
+mod strips;
 mod style;
 mod text;
 
@@ -26,9 +27,12 @@ pub(crate) use across::Across;
 pub(crate) use axis::Axis;
 pub use export::ChartFormat;
 pub(crate) use forest::{Dot, Forest, ForestRow};
+pub(crate) use histogram::{Bar, Histogram, Histograms};
 pub(crate) use lines::Lines;
+pub(crate) use matrix::{Matrices, Matrix};
 pub(crate) use panel::Panel;
 pub(crate) use series::{Point, Series};
+pub(crate) use strips::{StripPanel, Strips};
 
 use crate::Figures;
 use crate::figures::POINTS_PER_INCH;
@@ -60,6 +64,9 @@ trait Draw {
 pub(crate) enum Plot {
     Forest(Forest),
     Lines(Lines),
+    Histograms(Histograms),
+    Strips(Strips),
+    Matrices(Matrices),
 }
 
 #[derive(Clone, Debug)]
@@ -91,6 +98,9 @@ impl Chart {
         match &self.plot {
             Plot::Forest(plot) => plot,
             Plot::Lines(plot) => plot,
+            Plot::Histograms(plot) => plot,
+            Plot::Strips(plot) => plot,
+            Plot::Matrices(plot) => plot,
         }
     }
 

@@ -27,8 +27,6 @@ fn mathematical(letter: char) -> Option<&'static str> {
         'Φ' => r"\Phi",
         'Ψ' => r"\Psi",
         'Ω' => r"\Omega",
-        '<' => "<",
-        '>' => ">",
         '−' => "-",
         '×' => r"\times",
         '÷' => r"\div",
@@ -63,6 +61,8 @@ fn escaped_letter(letter: char) -> Option<String> {
         '\\' => r"\textbackslash{}".into(),
         '~' => r"\textasciitilde{}".into(),
         '^' => r"\textasciicircum{}".into(),
+        '<' => r"\textless{}".into(),
+        '>' => r"\textgreater{}".into(),
         '|' => r"\textbar{}".into(),
         '"' => r#"\texttt{\char34}"#.into(),
         // These would be read as part of what stands before them: a line's end, or a ligature.
