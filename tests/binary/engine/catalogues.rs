@@ -149,3 +149,25 @@ fn on_a_log_scale_the_nearer_price_is_the_nearer_ratio() {
     assert_has(&folder.json(command)["steps"], json!([{"same_item": 0}]));
     assert_has(&folder.json(&format!("{command} --config log.toml"))["steps"], json!([{"same_item": 1}]));
 }
+
+#[test]
+fn words_among_a_few_numbers_do_not_pass_in_silence() {
+    let folder = Folder::with(&[
+        ("one.csv", "id,price\na,1\nb,2\nc,3\nd,4\ne,about 5\n"),
+        ("two.csv", "id,size\na,8\nb,10\nc,12\nd,S\ne,M\n"),
+    ]);
+    folder.fails(1, "simulate --catalogue one.csv", &["`about 5` (line 6)"]);
+    assert_says(&folder.run("check --catalogue two.csv"), &["`size` mixes numbers and words"]);
+}
+
+#[test]
+fn missing_values_and_ids_are_read_as_in_a_log() {
+    let folder = Folder::with(&[
+        ("cases.csv", "id,make,price\n1.0,NA,#DIV/0!\n2.0,\\N,nan\n3.0,None,3\n1e+05,Acme,4\n"),
+        ("log.csv", "session,item,action,critique\ns,3,unit,price>\ns,100000,accept,\n"),
+        ("rounded.csv", "id,price\n7.65612E+16,1\n7.65613E+16,2\n"),
+    ]);
+    let features = json!([{"missing": 2, "values": "None and Acme"}, {"type": "numeric", "missing": 2}]);
+    assert_has(&folder.json("check log.csv --catalogue cases.csv"), json!({"catalogue": {"features": features}}));
+    folder.fails(1, "simulate --catalogue rounded.csv", &["`7.65612E+16`", "rounded"]);
+}

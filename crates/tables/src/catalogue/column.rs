@@ -1,7 +1,7 @@
 //! The cells of one column of a catalogue.
 
-use crate::number::{Numbers, is_missing};
-use crate::{DeclaredType, LoadedRows, usual_spellings};
+use crate::number::Numbers;
+use crate::{DeclaredType, LoadedRows, Missing, usual_spellings};
 
 /// A column's distinct texts are numbered by *codes*, and the empty text has code 0.
 pub(super) struct Column<'a> {
@@ -26,7 +26,12 @@ pub(super) struct Cell<'a> {
 
 /// Whether a cell of a column of names has no value.
 pub(super) fn is_missing_text(text: &str) -> bool {
-    text.is_empty()
+    Missing::is_in_text(text.as_bytes())
+}
+
+/// The same among numbers, where `None` and `-` have no meaning either.
+pub(super) fn is_missing(text: &str) -> bool {
+    Missing::is_in_values(text.as_bytes())
 }
 
 impl<'a> Column<'a> {
@@ -64,15 +69,24 @@ impl<'a> Column<'a> {
         self.counts[0] == 0 && self.counts.iter().all(|&count| count <= 1)
     }
 
-    /// Whether at least 90% of its filled cells are numbers.
-    pub fn is_numeric(&self) -> bool {
-        let mut filled = 0;
+    /// How many cells are numbers, and how many hold something else.
+    pub fn numbers_and_others(&self) -> (usize, usize) {
         let mut numbers = 0;
+        let mut others = 0;
         for (code, (text, count)) in self.texts().enumerate() {
-            filled += if is_missing(text) { 0 } else { count };
-            numbers += if self.numbers.is_number(code) { count } else { 0 };
+            if self.numbers.is_number(code) {
+                numbers += count;
+            } else if !is_missing(text) {
+                others += count;
+            }
         }
-        numbers > 0 && numbers * 10 >= filled * 9
+        (numbers, others)
+    }
+
+    /// Whether at least 90% of its filled cells are numbers or, in a short column, all but one.
+    pub fn is_numeric(&self) -> bool {
+        let (numbers, others) = self.numbers_and_others();
+        numbers > 0 && (numbers >= 9 * others || (others == 1 && numbers >= 4))
     }
 
     /// For each code, the spelling that stands for its text: one of `levels`, or else the commonest.

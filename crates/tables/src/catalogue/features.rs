@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use critlab_recommender_core::{Feature, Kind};
 
-use super::column::{Cell, Column, is_missing_text};
+use super::column::{Cell, Column, is_missing, is_missing_text};
 use super::guess::{is_named_as_id, likeliest_separator, members, set_separator};
 use super::settings::{FeatureSettings, Scale};
-use crate::number::{self, Decimal, is_missing};
+use crate::number::{self, Decimal};
 use crate::{DeclaredType, Problem, quoted_list, usual_spellings};
 
 const BAD_CELLS_NAMED: usize = 10;

@@ -88,6 +88,12 @@ pub(super) fn reason_to_leave_out(column: &Column) -> Option<&'static str> {
     }
 }
 
+/// Whether a column is more numbers than words, and yet too few to call the words mistakes.
+pub(super) fn is_mostly_numbers(column: &Column) -> bool {
+    let (numbers, others) = column.numbers_and_others();
+    numbers > others && !column.is_numeric() && set_separator(column).is_none()
+}
+
 /// The members of a cell of a set feature. A list as Python or JSON writes it has lost its brackets and quotes.
 pub(super) fn members<'t>(text: &'t str, separator: &str) -> impl Iterator<Item = &'t str> {
     let inner = text.strip_prefix('[').and_then(|text| text.strip_suffix(']')).unwrap_or(text);

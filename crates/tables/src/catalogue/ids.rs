@@ -2,13 +2,14 @@
 
 use super::column::Column;
 use super::guess::is_named_as_id;
-use crate::{Problem, Result, name_key, same_name};
+use crate::{Missing, Problem, Result, Rounding, name_key, plain_id, same_name};
 
 const ITEM_ID_NAMES: [&str; 4] = ["item_id", "itemid", "product_id", "productid"];
 
 /// Whether its values are distinct, and are text or rising whole numbers or stand under the name of an id.
 fn could_be_ids(column: &Column) -> bool {
-    let whole = || column.cells().map(|cell| cell.text.strip_suffix(".0").unwrap_or(cell.text).parse::<i128>().ok());
+    let whole =
+        || column.cells().map(|cell| str::from_utf8(&plain_id(cell.text.as_bytes())).ok()?.parse::<i128>().ok());
     let counts_up = || whole().all(|number| number.is_some()) && whole().is_sorted();
     column.is_distinct() && (!column.is_numeric() || is_named_as_id(column.name) || counts_up())
 }
@@ -37,15 +38,26 @@ pub(super) fn id_column(
 }
 
 pub(super) fn ids(column: &Column) -> Result<Vec<String>> {
+    let mut rounding = Rounding::default();
+    for cell in column.cells() {
+        rounding.note(cell.text.as_bytes());
+    }
+    if let Some(example) = rounding.example() {
+        let cause =
+            format!("ids in column `{}`, such as `{example}`, have been rounded as by a spreadsheet", column.name);
+        return Err(Problem::new(cause).remedy("Export the catalogue again, with that column as text.").into());
+    }
     let mut first_lines = vec![None; column.texts().count()];
     for cell in column.cells() {
         let cause = match first_lines[cell.code].replace(cell.line) {
-            _ if cell.text.is_empty() => format!("the case has no `{}`", column.name),
+            _ if Missing::of(cell.text.as_bytes()) == Some(Missing::Mark) => {
+                format!("the case has no `{}`", column.name)
+            }
             Some(first) => format!("the id `{}` is that of line {first} too", cell.text),
             None => continue,
         };
         let remedy = "Give each case its own id, or name another column with --id.";
         return Err(Problem::new(cause).line(cell.line.into()).remedy(remedy).into());
     }
-    Ok(column.cells().map(|cell| cell.text.to_owned()).collect())
+    Ok(column.cells().map(|cell| String::from_utf8_lossy(&plain_id(cell.text.as_bytes())).into_owned()).collect())
 }

@@ -11,7 +11,7 @@ use critlab_recommender_core::{Catalogue, Error as EngineError, Feature, MAX_CAS
 use rayon::prelude::*;
 
 use crate::{ColumnRequest, Problem, Reading, Result, Source, Tables, Watch, name_key, quoted_list, same_name};
-use column::Column;
+use column::{Column, is_missing_text};
 use features::read_feature;
 pub use settings::{BadCells, CatalogueOptions, FeatureSettings, Scale};
 
@@ -81,7 +81,7 @@ fn read(source: &Source, options: &CatalogueOptions, watch: &Watch) -> Result<(C
     let mut catalogue = Catalogue::new(ids, features).map_err(Problem::new)?;
     let shown = |name: &str| {
         let column = columns.iter().find(|column| same_name(column.name, name))?;
-        Some(column.cells().map(|cell| cell.text.to_owned()).collect())
+        Some(column.cells().map(|cell| if is_missing_text(cell.text) { "" } else { cell.text }.to_owned()).collect())
     };
     catalogue.names = shown("name").or_else(|| shown("title")).unwrap_or_default();
     catalogue.images = shown("image").unwrap_or_default();
@@ -125,6 +125,11 @@ fn feature_columns<'c>(
                 format!("Column `{name}` {reason}, so it is no feature unless it has a `type` under [features].");
             reading.cautions.push(caution);
         } else {
+            if options.settings_of(name).is_none() && guess::is_mostly_numbers(column) {
+                let caution =
+                    format!("Column `{name}` mixes numbers and words, so it is nominal unless its `type` is numeric.");
+                reading.cautions.push(caution);
+            }
             chosen.push(column);
         }
     }
