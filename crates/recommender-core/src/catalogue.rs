@@ -130,8 +130,9 @@ impl Catalogue {
     fn side(&self, feature: usize, case: Case, current: Case) -> Option<usize> {
         let feature = &self.features[feature];
         let (value, reference) = (feature.value(case), feature.value(current));
-        let [first, second] = feature.operators().map(|operator| feature.holds(value, operator, reference));
-        (first | second).then_some(usize::from(second))
+        let [first, second] = feature.operators();
+        let (is_first, is_second) = (feature.holds(value, first, reference), feature.holds(value, second, reference));
+        (is_first | is_second).then_some(usize::from(is_second))
     }
 
     /// The weighted mean of the features' similarities, from 0 to 1.

@@ -1,7 +1,9 @@
 //! Past sessions that ended with an accepted item, for the `experience` ranking.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
+use crate::resemblance::Acceptances;
 use crate::{Case, Habits, MAX_FEATURES, Unit};
 
 /// The unit critiques used in a session, whatever their values.
@@ -13,11 +15,12 @@ impl UnitSet {
         self.0[unit.index() / 64] |= 1 << (unit.index() % 64);
     }
 
-    fn jaccard(&self, other: &Self) -> f64 {
-        let count = |join: fn(u64, u64) -> u64| -> u32 {
-            self.0.iter().zip(&other.0).map(|(&a, &b)| join(a, b).count_ones()).sum()
-        };
-        f64::from(count(|a, b| a & b)) / f64::from(count(|a, b| a | b).max(1))
+    pub fn words(&self) -> &[u64] {
+        &self.0
+    }
+
+    pub fn size(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 }
 
@@ -26,12 +29,15 @@ impl UnitSet {
 pub struct History {
     /// How the people of those sessions choose, for `adaptive` to start from.
     pub habits: Option<Habits>,
+    /// The sessions below, packed when they are first searched.
+    packed: OnceLock<Vec<Acceptances>>,
     /// For each accepted case and set of critiques, its user, or `None` if several users share it.
     accepted: BTreeMap<Case, BTreeMap<UnitSet, Option<u64>>>,
 }
 
 impl History {
     pub fn add(&mut self, user: u64, critiques: impl IntoIterator<Item = Unit>, accepted: Case) {
+        self.packed.take();
         let mut units = UnitSet::default();
         for unit in critiques {
             units.insert(unit);
@@ -49,14 +55,9 @@ impl History {
         sessions.chain(self.habits.iter().flat_map(Habits::digest))
     }
 
-    pub(crate) fn cases(&self) -> impl Iterator<Item = Case> {
-        self.accepted.keys().copied()
-    }
-
-    /// The greatest overlap between `units` and the critiques of another user's session that accepted `case`.
-    pub(crate) fn resemblance(&self, case: Case, units: &UnitSet, user: Option<u64>) -> f64 {
-        let sessions = self.accepted.get(&case).into_iter().flatten();
-        let of_others = sessions.filter(|(_, owner)| owner.is_none() || **owner != user);
-        of_others.map(|(past, _)| past.jaccard(units)).fold(0.0, f64::max)
+    /// For each accepted case, rising.
+    pub(crate) fn acceptances(&self) -> &[Acceptances] {
+        let pack = |(&case, sessions): (_, &BTreeMap<_, _>)| Acceptances::new(case, sessions);
+        self.packed.get_or_init(|| self.accepted.iter().map(pack).collect())
     }
 }

@@ -73,6 +73,7 @@ mod preferences;
 pub mod random;
 mod recommender;
 pub mod replay;
+mod resemblance;
 mod session;
 mod sets;
 mod similarity;

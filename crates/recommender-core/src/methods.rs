@@ -66,23 +66,6 @@ impl Selector {
     }
 }
 
-#[allow(non_upper_case_globals)]
-#[doc(hidden)]
-impl Ranking {
-    pub const Similarity: Self = Self::SIMILARITY;
-    pub const Experience: Self = Self(&policies::experience::EXPERIENCE);
-    pub const Informed: Self = Self(&policies::informed::INFORMED);
-}
-
-#[allow(non_upper_case_globals)]
-#[doc(hidden)]
-impl Selector {
-    pub const None: Self = Self::NONE;
-    pub const LowSupport: Self = Self::LOW_SUPPORT;
-    pub const Random: Self = Self(&policies::random::RANDOM);
-    pub const Informed: Self = Self(&policies::informed::INFORMED);
-}
-
 fn distinct<T: PartialEq>(all: impl Iterator<Item = T>) -> Vec<T> {
     let mut kept = Vec::new();
     for one in all {

@@ -7,9 +7,9 @@ use crate::{Cause, Offer, Policy, Setup, State, Strategy, TIE, Unit};
 
 /// How a selector judges candidates.
 pub(crate) trait Rating: Send {
-    /// Gives each candidate a quality, in `qualities`, which is empty. The best is picked, and
+    /// Gives each candidate a quality, in its place in `qualities`. The best is picked, and
     /// leaves the candidates by `swap_remove`.
-    fn rate(&mut self, round: &Round, qualities: &mut Vec<f64>);
+    fn rate(&mut self, round: &Round, qualities: &mut [f64]);
 }
 
 /// The choice of one offer.
@@ -25,6 +25,14 @@ pub(crate) struct Round<'r> {
 }
 
 impl Round<'_> {
+    /// Rates each candidate by itself.
+    #[inline(always)]
+    pub fn rate_each(&self, qualities: &mut [f64], quality: impl Fn(&Offer) -> f64) {
+        for (slot, offer) in qualities.iter_mut().zip(self.candidates) {
+            *slot = quality(offer);
+        }
+    }
+
     /// 1 - support.
     #[inline(always)]
     pub fn rarity(&self, offer: &Offer) -> f64 {
@@ -82,7 +90,7 @@ impl<'a> Picker<'a> {
                 units_picked: self.is_unit_picked.iter().map(|&flag| u32::from(flag)).sum(),
                 share_of_one_case: 1.0 / state.left as f64,
             };
-            self.qualities.clear();
+            self.qualities.resize(candidates.len(), 0.0);
             rating.rate(&round, &mut self.qualities);
             let offer = candidates.swap_remove(earliest_best(candidates, &self.qualities));
             for unit in offer.critique.units() {

@@ -3,8 +3,8 @@
 use crate::cases;
 use crate::mining::Miner;
 use crate::{
-    Case, Catalogue, Cause, Constraint, Critique, Departures, Error, Failure, Feedback, Offer, PastCycle, Policy,
-    Setup, State, Stated, Strategy, Unit,
+    Case, Catalogue, Cause, Critique, Departures, Error, Failure, Feedback, Offer, PastCycle, Policy, Setup, State,
+    Stated, Strategy, Unit,
 };
 
 /// A cycle is [`try_offers`](Self::try_offers), [`tell`](Self::tell), [`try_best`](Self::try_best) and
@@ -243,23 +243,5 @@ impl Session<'_> {
 
     pub fn best(&mut self) -> Option<Case> {
         self.try_best().expect("a built-in strategy cannot fail")
-    }
-
-    pub fn rank(&mut self, case: Case) -> Option<u32> {
-        self.try_rank(case).expect("a built-in strategy cannot fail")
-    }
-
-    #[doc(hidden)]
-    pub fn constrain(&mut self, parts: impl Iterator<Item = Constraint> + Clone) {
-        struct Parts<I>(I);
-        impl<I: Iterator<Item = Constraint> + Clone> Stated for Parts<I> {
-            fn constraints(&self, _: &Catalogue, _: Case) -> impl Iterator<Item = Constraint> {
-                self.0.clone()
-            }
-            fn is_compound(&self) -> bool {
-                self.0.clone().count() > 1
-            }
-        }
-        self.tell(Feedback::Critique(Parts(parts))).expect("a built-in strategy cannot fail");
     }
 }

@@ -25,11 +25,11 @@ impl CaseOverlap {
 }
 
 impl Rating for CaseOverlap {
-    fn rate(&mut self, round: &Round, qualities: &mut Vec<f64>) {
+    fn rate(&mut self, round: &Round, qualities: &mut [f64]) {
         let state = round.state;
         let Some(latest) = round.picked.last() else {
             self.covered.clear();
-            qualities.extend(round.candidates.iter().map(|offer| round.blend(offer, 1.0)));
+            round.rate_each(qualities, |offer| round.blend(offer, 1.0));
             return;
         };
         state.cover(latest.critique, &mut self.scratch);
@@ -38,7 +38,7 @@ impl Rating for CaseOverlap {
 
         // Neighbouring candidates mostly differ in their last part alone, so the rest is intersected once.
         let mut intersected: &[Unit] = &[];
-        for offer in round.candidates {
+        for (quality, offer) in qualities.iter_mut().zip(round.candidates) {
             let (&last, stem) = offer.critique.units().split_last().expect("a candidate has parts");
             if !stem.iter().eq(intersected) {
                 self.scratch.copy_from(&self.covered);
@@ -48,7 +48,7 @@ impl Rating for CaseOverlap {
                 intersected = stem;
             }
             let shared = cases::count_shared(&self.scratch, state.pattern(last));
-            qualities.push(round.blend(offer, jaccard_distance(offer.matches, covered, shared)));
+            *quality = round.blend(offer, jaccard_distance(offer.matches, covered, shared));
         }
     }
 }

@@ -9,7 +9,7 @@ pub(super) const DIVERSITY: Method =
 struct Diversity;
 
 impl Rating for Diversity {
-    fn rate(&mut self, round: &Round, qualities: &mut Vec<f64>) {
-        qualities.extend(round.candidates.iter().map(|offer| round.rarity(offer) * round.freshness(offer)));
+    fn rate(&mut self, round: &Round, qualities: &mut [f64]) {
+        round.rate_each(qualities, |offer| round.rarity(offer) * round.freshness(offer));
     }
 }

@@ -3,10 +3,11 @@
 use super::incremental::Incremental;
 use crate::history::UnitSet;
 use crate::policy::Method;
+use crate::resemblance::Acceptances;
 use crate::similarity::Scored;
 use crate::{Case, Cause, Constraint, Explanation, Feedback, History, Offer, Policy, Setup, State};
 
-pub(crate) const EXPERIENCE: Method =
+pub(super) const EXPERIENCE: Method =
     Method { needs_history: true, ..Method::new("experience", |setup| Box::new(Experience::new(setup))) };
 
 const RESEMBLANCE_WEIGHT: f64 = 0.25;
@@ -29,16 +30,19 @@ impl<'a> Experience<'a> {
     }
 
     fn resemblance(&self, state: &State, case: Case) -> Option<f64> {
-        self.history.map(|history| history.resemblance(case, &self.units_used, state.user))
+        let acceptances = self.history?.acceptances();
+        let found = acceptances.binary_search_by_key(&case, |accepted| accepted.case);
+        Some(found.map_or(0.0, |position| acceptances[position].resemblance(&self.units_used, state.user)))
     }
 
     fn score(&self, state: &State, case: Case) -> f64 {
         self.incremental.score(state, case) + trust(state) * self.resemblance(state, case).unwrap_or(0.0)
     }
 
-    /// The eligible cases that some past session accepted.
-    fn remembered(&self, state: &State) -> impl Iterator<Item = Case> {
-        self.history.into_iter().flat_map(History::cases).filter(|&case| state.satisfying.contains(case))
+    /// The past sessions that accepted each eligible case.
+    fn remembered(&self, state: &State) -> impl Iterator<Item = &Acceptances> {
+        let all = self.history.map_or(&[][..], History::acceptances);
+        all.iter().filter(|accepted| state.satisfying.contains(accepted.case))
     }
 }
 
@@ -57,10 +61,11 @@ impl Policy for Experience<'_> {
 
     fn next(&mut self, state: &State) -> Result<Option<Case>, Cause> {
         let mut leaders = self.incremental.leaders(state).clone();
-        let greatest_bonus = trust(state);
-        for case in self.remembered(state) {
-            if self.incremental.score(state, case) + greatest_bonus >= leaders.floor() {
-                leaders.enter(case, self.score(state, case));
+        let trust = trust(state);
+        for accepted in self.remembered(state) {
+            let plain = self.incremental.score(state, accepted.case);
+            if plain + trust >= leaders.floor() {
+                leaders.enter(accepted.case, plain + trust * accepted.resemblance(&self.units_used, state.user));
             }
         }
         Ok(leaders.winner())
@@ -69,13 +74,14 @@ impl Policy for Experience<'_> {
     fn rank(&mut self, state: &State, case: Case) -> Result<Option<u32>, Cause> {
         let ranked = Scored { case, score: self.score(state, case) };
         let mut before = self.incremental.count_before(state, ranked);
-        let greatest_bonus = trust(state);
-        for other in self.remembered(state) {
-            let plain = self.incremental.score(state, other);
-            let with_score = |score| Scored { case: other, score };
-            let is_lifted = !with_score(plain).precedes(ranked)
-                && with_score(plain + greatest_bonus).precedes(ranked)
-                && with_score(self.score(state, other)).precedes(ranked);
+        let trust = trust(state);
+        for accepted in self.remembered(state) {
+            let plain = self.incremental.score(state, accepted.case);
+            let precedes_with = |bonus: f64| Scored { case: accepted.case, score: plain + bonus }.precedes(ranked);
+            // Past sessions are searched only where the bonus could matter.
+            let is_lifted = !precedes_with(0.0)
+                && precedes_with(trust)
+                && precedes_with(trust * accepted.resemblance(&self.units_used, state.user));
             before += u32::from(is_lifted);
         }
         Ok(Some(1 + before))

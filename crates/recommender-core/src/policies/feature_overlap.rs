@@ -9,7 +9,7 @@ pub(super) const FEATURE_OVERLAP: Method =
 struct FeatureOverlap;
 
 impl Rating for FeatureOverlap {
-    fn rate(&mut self, round: &Round, qualities: &mut Vec<f64>) {
-        qualities.extend(round.candidates.iter().map(|offer| round.blend(offer, round.freshness(offer))));
+    fn rate(&mut self, round: &Round, qualities: &mut [f64]) {
+        round.rate_each(qualities, |offer| round.blend(offer, round.freshness(offer)));
     }
 }

@@ -6,7 +6,7 @@ use crate::draws::Draws;
 use crate::policy::Method;
 use crate::{Case, Cause, Constraint, Critique, Explanation, Feedback, Offer, Policy, Setup, State, Strategy};
 
-pub(crate) const INFORMED: Method =
+pub(super) const INFORMED: Method =
     Method { reads_offers: true, ..Method::new("informed", |setup| Box::new(Informed::new(setup))) };
 
 /// How likely a unit critique is from a user whose wanted case breaks it, against one whose case fits.

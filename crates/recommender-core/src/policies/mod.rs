@@ -3,12 +3,12 @@
 pub(crate) mod adaptive;
 mod case_overlap;
 mod diversity;
-pub(crate) mod experience;
+mod experience;
 mod feature_overlap;
 mod incremental;
-pub(crate) mod informed;
+mod informed;
 pub(crate) mod no_offers;
-pub(crate) mod random;
+mod random;
 pub(crate) mod similarity;
 pub(crate) mod support;
 mod trade_off;

@@ -11,15 +11,15 @@ pub(super) const HIGH_SUPPORT: Method =
 struct LowSupport;
 
 impl Rating for LowSupport {
-    fn rate(&mut self, round: &Round, qualities: &mut Vec<f64>) {
-        qualities.extend(round.candidates.iter().map(|offer| round.rarity(offer)));
+    fn rate(&mut self, round: &Round, qualities: &mut [f64]) {
+        round.rate_each(qualities, |offer| round.rarity(offer));
     }
 }
 
 struct HighSupport;
 
 impl Rating for HighSupport {
-    fn rate(&mut self, round: &Round, qualities: &mut Vec<f64>) {
-        qualities.extend(round.candidates.iter().map(|offer| -round.rarity(offer)));
+    fn rate(&mut self, round: &Round, qualities: &mut [f64]) {
+        round.rate_each(qualities, |offer| -round.rarity(offer));
     }
 }

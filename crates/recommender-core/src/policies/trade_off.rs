@@ -53,7 +53,7 @@ fn repetition(critique: Critique, offers: &[Offer]) -> f64 {
 }
 
 impl Rating for TradeOffRating<'_> {
-    fn rate(&mut self, round: &Round, qualities: &mut Vec<f64>) {
+    fn rate(&mut self, round: &Round, qualities: &mut [f64]) {
         if let Some(latest) = round.picked.last() {
             let position = self.scored.iter().position(|&(critique, _)| critique == latest.critique);
             self.scored.swap_remove(position.expect("an offer is picked from the candidates"));
@@ -64,8 +64,9 @@ impl Rating for TradeOffRating<'_> {
                 self.scored.push((offer.critique, score));
             }
         }
-        qualities
-            .extend(self.scored.iter().map(|&(critique, score)| score * (1.0 - repetition(critique, round.picked))));
+        for (quality, &(critique, score)) in qualities.iter_mut().zip(&self.scored) {
+            *quality = score * (1.0 - repetition(critique, round.picked));
+        }
     }
 }
 
