@@ -94,6 +94,11 @@ impl Study {
         watched(py, |watch| self.0.key_columns(watch)).map(|columns| (columns.user, columns.session))
     }
 
+    #[staticmethod]
+    fn may_be_missing(cell: &str) -> bool {
+        critlab_tables::Missing::is_in_values(cell.as_bytes())
+    }
+
     fn pack(&self) -> PyResult<Packed> {
         self.0.pack().map_err(exception)
     }

@@ -84,3 +84,26 @@ def test_a_session_stays_whole_when_only_its_first_row_names_the_user(frame, log
 def test_faults_are_ordinary_exceptions(frame):
     with pytest.raises(critlab.InputError, match="--action acept=accept"):
         critlab.spark.analyse(frame.replace("accept", "acept", subset="action"))
+
+
+def test_a_mark_for_a_missing_user_keeps_its_session_whole(frame, log, cli):
+    sparse = frame.withColumn("user", sql.when(sql.col("cycle") == 1, sql.col("user")).otherwise("NA"))
+    assert critlab.spark.analyse(sparse).to_dict()["strategies"] == cli("analyse", log)["strategies"]
+
+
+@pytest.mark.parametrize("zone", ["GMT+08:00", "PST", "Z"])
+def test_unused_columns_and_time_zones_change_nothing(spark, frame, log, cli, zone):
+    odd = {"page.url": sql.lit("x"), "nothing": sql.lit(None), "wait": sql.expr("INTERVAL 1 MONTH")}
+    spark.conf.set("spark.sql.session.timeZone", zone)
+    try:
+        results = critlab.spark.analyse(frame.withColumns(odd))
+    finally:
+        spark.conf.unset("spark.sql.session.timeZone")
+    assert results.to_dict() == cli("analyse", log)
+
+
+def test_rows_with_no_order_and_keywords_of_other_commands_are_refused(frame):
+    with pytest.raises(critlab.InputError, match="neither `cycle` nor `time`"):
+        critlab.spark.analyse(frame.drop("cycle", "time"))
+    with pytest.raises(critlab.UsageError, match="`plays` is not a setting of `analyse`"):
+        critlab.spark.analyse(frame, plays=2)

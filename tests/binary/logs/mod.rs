@@ -1,6 +1,9 @@
 //! From rows to sessions: shapes of logs, faults, order and privacy.
 
 mod awkward_inputs;
+mod choosing;
 mod faults;
+mod misread;
 mod order;
+mod privacy;
 mod shapes;

@@ -53,7 +53,7 @@ proptest! {
         }
         let expected = on_threads(&folder, 1, "analyse log.csv --metric score --json");
         prop_assert!(on_threads(&folder, threads, "analyse parts --metric score --json") == expected);
-        // This option makes critlab hold the rows, where it would otherwise fold them.
+        // No two rows share a cycle, so there are no parts to join.
         prop_assert!(on_threads(&folder, threads, "analyse parts --metric score --json --parts") == expected);
     }
 }
