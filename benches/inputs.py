@@ -43,7 +43,6 @@ KINDS = {
     "many-groups": lambda size: log(size, groups=1000),
     "long-sessions": lambda size: log(size, length=4000),
     "quoted": log,
-    "no-cycle": lambda size: log(size).drop("cycle"),
 }
 
 if __name__ == "__main__":

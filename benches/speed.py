@@ -5,10 +5,13 @@ import json
 import sys
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 from timing import baseline, in_turns, once, row, table
 
 ROOT = Path(__file__).parents[1]
+SESSIONS = 700_000
+COMPARED = ["critlab", "DuckDB", "Polars", "ratio", "critlab's memory", "leaner peer's"]
 MODES = ["steps", "outcomes"]
 FROM_PYTHON = """
 import sys, time, critlab, polars
@@ -19,17 +22,46 @@ print(f"seconds={time.perf_counter() - start}")
 """
 
 
+FORMATS = {
+    "CSV": "log.csv",
+    "CSV, sessions interleaved": "interleaved.csv",
+    "JSON Lines": "log.jsonl",
+    "Parquet": "log.parquet",
+}
+
+
+class Job(NamedTuple):
+    title: str
+    command: list[object]
+
+
+def shape_jobs(folder: Path) -> dict[str, Job]:
+    analyse = ["analyse", "--json"]
+    return {
+        "timed": Job("No `cycle`, ordered by time", [*analyse, folder / "timed.csv"]),
+        "events": Job("Events with `shown` rows", [*analyse, folder / "events.csv", "--action", "view=shown"]),
+        "joined": Job("`--join` of a users table", [*analyse, folder / "joined.csv", "--join", folder / "users.csv"]),
+        "dialogues": Job("Nested JSON dialogues", [*analyse, folder / "dialogues.jsonl"]),
+        "convert": Job("`convert` to Parquet", ["convert", folder / "joined.csv", "--out", folder / "clean.parquet"]),
+    }
+
+
 def cycles_played(command: list[object], log: Path) -> int:
     once(*command, "--log", log)
     with log.open() as rows:
         return sum(1 for _ in rows) - 1
 
 
+def row_of_growth(title: str, size: int, commands: list[list[object]]) -> None:
+    runs = in_turns([["critlab", *command] for command in commands], 3)
+    row(title, f"{size:,}", *(cell for run in runs for cell in (f"{run.seconds:.2f} s", f"{run.megabytes:.0f} MB")))
+
+
 class Bench:
     def __init__(self, folder: Path, catalogues: list[Path], rounds: int) -> None:
         self.folder, self.catalogues, self.rounds = folder, catalogues, rounds
 
-    def trial(self, name: str, sessions: int = 1_000_000) -> Path:
+    def trial(self, name: str, sessions: int = SESSIONS) -> Path:
         path = self.folder / name
         if not path.exists():
             once(*baseline("make_log.py", sessions, path, *["--interleaved"] * ("interleaved" in name)))
@@ -41,25 +73,38 @@ class Bench:
             once(sys.executable, ROOT / "benches/inputs.py", kind, size, path)
         return path
 
+    def shaped(self, sessions: int = SESSIONS) -> Path:
+        folder = self.folder / f"shapes-{sessions}"
+        if not folder.exists():
+            name = "interleaved.csv" if sessions == SESSIONS else f"interleaved-{sessions}.csv"
+            once(*baseline("make_shapes.py", self.trial(name, sessions), folder))
+        return folder
+
+    def against(self, name: str, command: list[object], script: str, *arguments: object) -> None:
+        peers = [baseline(script, engine, *arguments) for engine in ("duckdb", "polars")]
+        ours, *others = in_turns([["critlab", *command], *peers], self.rounds)
+        if "--json" in command:
+            assert json.loads(ours.output)["accounting"]["kept"] == others[0].printed("sessions")
+        speed = min(run.seconds for run in others) / ours.seconds
+        memory = f"{ours.megabytes:.0f} MB", f"{min(run.megabytes for run in others):.0f} MB"
+        row(name, *(f"{run.seconds:.2f} s" for run in (ours, *others)), f"{speed:.1f}×", *memory)
+
     def against_engines(self, name: str, log: Path) -> None:
-        peers = [baseline("analyse_peers.py", engine, log) for engine in ("duckdb", "polars")]
-        own, *others = in_turns([["critlab", "analyse", log, "--json"], *peers], self.rounds)
-        assert json.loads(own.output)["accounting"]["kept"] == others[0].printed("sessions")
-        speed = min(run.seconds for run in others) / own.seconds
-        memory = f"{own.megabytes:.0f} MB", f"{min(run.megabytes for run in others):.0f} MB"
-        row(name, *(f"{run.seconds:.2f} s" for run in (own, *others)), f"{speed:.1f}×", *memory)
+        self.against(name, ["analyse", log, "--json"], "analyse_peers.py", log)
 
     def analyse(self) -> None:
-        table("10 million rows", "critlab", "DuckDB", "Polars", "ratio", "critlab's memory", "leaner peer's")
-        for name in ("log.csv", "interleaved.csv", "log.parquet", "log.jsonl"):
-            self.against_engines(name, self.trial(name))
+        table("7 million rows", *COMPARED)
+        for name, file in FORMATS.items():
+            self.against_engines(name, self.trial(file))
+        for shape, job in shape_jobs(self.shaped()).items():
+            self.against(job.title, job.command, "shapes_peers.py", shape, self.shaped())
 
     def python(self) -> None:
         table("from Python", "critlab", "baseline", "ratio")
         log, sample = self.trial("log.parquet"), ROOT / "notebooks-data/simulated-trial.csv"
         pandas = f"import runpy; runpy.run_path({str(baseline('analyse_peers.py')[1])!r}, {{'print': len}})"
         pairs = {
-            "a Polars frame of 10 million rows, against Polars": [
+            "a Polars frame of 7 million rows, against Polars": [
                 [sys.executable, "-c", FROM_PYTHON, log],
                 baseline("analyse_peers.py", "polars-frame", log),
             ],
@@ -69,8 +114,8 @@ class Bench:
             ],
         }
         for name, commands in pairs.items():
-            own, other = in_turns(commands, self.rounds)
-            row(name, f"{own.seconds:.2f} s", f"{other.seconds:.2f} s", f"{other.seconds / own.seconds:.1f}×")
+            ours, other = in_turns(commands, self.rounds)
+            row(name, f"{ours.seconds:.2f} s", f"{other.seconds:.2f} s", f"{other.seconds / ours.seconds:.1f}×")
 
     def engine(self) -> None:
         table("catalogue", "strategy", "NumPy cycles/s", "critlab cycles/s", "simulate", "steps", "outcomes")
@@ -88,8 +133,8 @@ class Bench:
                 ratios = [f"{rate / other:.0f}×" for rate, other in zip(rates, theirs, strict=True)]
                 row(path.stem, strategy, f"{theirs[0]:,.0f}", f"{rates[0]:,.0f}", *ratios)
 
-    def shapes(self) -> None:
-        table("5 million rows of CSV", "critlab", "DuckDB", "Polars", "ratio", "critlab's memory", "leaner peer's")
+    def narrow(self) -> None:
+        table("5 million rows of CSV", *COMPARED)
         for kind in ("plain", "many-users", "many-groups", "long-sessions", "quoted"):
             self.against_engines(kind, self.generated(kind, 5_000_000))
         once("critlab", "convert", self.generated("plain", 5_000_000), "--out", self.folder / "plain.csv.gz")
@@ -99,24 +144,22 @@ class Bench:
         table("job", "size", "time", "memory", "ten times the size", "memory")
         simulate = "simulate --strategy incremental,informed --sessions 100 --catalogue"
         jobs = [
-            ("analyse", "plain", 10_000_000),
-            ("analyse", "no-cycle", 1_000_000),
+            ("analyse", "plain", 5_000_000),
             (f"analyse --out {self.folder}/report", "plain", 1_000_000),
             ("check", "plain", 1_000_000),
             ("power", "plain", 1_000_000),
-            (f"convert --out {self.folder}/clean.parquet", "plain", 1_000_000),
             (simulate, "catalogue", 100_000),
             (simulate, "60-features", 1000),
         ]
         for job, kind, size in jobs:
-            commands = [["critlab", *job.split(), self.generated(kind, own)] for own in (size, 10 * size)]
-            runs = [
-                cell for run in in_turns(commands, 3) for cell in (f"{run.seconds:.2f} s", f"{run.megabytes:.0f} MB")
-            ]
-            row(f"{job.split()[0]}{' --out' * ('--out' in job)}, {kind}", f"{size:,}", *runs)
+            commands = [[*job.split(), self.generated(kind, rows)] for rows in (size, 10 * size)]
+            row_of_growth(f"{job.split()[0]}{' --out' * ('--out' in job)}, {kind}", size, commands)
+        small, large = (shape_jobs(self.shaped(sessions)) for sessions in (SESSIONS // 10, SESSIONS))
+        for shape, (title, command) in small.items():
+            row_of_growth(title, SESSIONS, [command, large[shape].command])
 
 
-PARTS = ["analyse", "python", "engine", "shapes", "growth"]
+PARTS = ["analyse", "python", "engine", "narrow", "growth"]
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

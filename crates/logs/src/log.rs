@@ -81,6 +81,11 @@ impl Log {
         of_log.chain(self.joins.iter().map(|join| join.reading.clone())).collect()
     }
 
+    /// The parts of a data set that have no rows, and are passed over.
+    pub fn empty_files(&self) -> &[String] {
+        self.tables.empty_files()
+    }
+
     /// The name of a role's column, as the first file writes it.
     pub fn column(&self, role: Role) -> Option<&str> {
         let table = &self.tables.each()[0];
@@ -118,6 +123,7 @@ impl Log {
         let survey = whole.unwrap_or(&rows.survey);
         let decisions = survey.decide(&self.options);
         let mut intake = Intake::of_log(&self.layout, &self.options, survey, decisions.scale);
+        intake.passed_over += self.tables.empty_files().len();
         intake.files = self.readings();
         intake.log_files = self.tables.each().len();
         intake.is_part_of_log = whole.is_some() && detail > Detail::Summary;

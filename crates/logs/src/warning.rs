@@ -102,7 +102,7 @@ impl Intake {
         }
         if self.passed_over > 0 {
             let message = format!(
-                "Passed over {} in the log's folders, as no part of the log.",
+                "Passed over {} in the log's folders, as empty or as no part of the log.",
                 counted(self.passed_over, "file")
             );
             warnings.push(

@@ -96,7 +96,7 @@ impl Study {
 
     #[staticmethod]
     fn may_be_missing(cell: &str) -> bool {
-        critlab_tables::Missing::is_in_values(cell.as_bytes())
+        critlab_study::Missing::is_in_values(cell.as_bytes())
     }
 
     fn pack(&self) -> PyResult<Packed> {

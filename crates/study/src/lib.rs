@@ -29,7 +29,7 @@ mod study;
 pub use commands::parts::{Job, KeyColumns, Stage};
 pub use critlab_recommender_core::user::UserKind;
 pub use critlab_report::{Cell, Document, Summary, Table, printable};
-pub use critlab_tables::{Progress, Source, Watch};
+pub use critlab_tables::{Missing, Progress, Source, Watch};
 pub use error::{Error, Result};
 pub use output::finish_writing;
 pub use packed::Packed;

@@ -83,7 +83,8 @@ fn a_studys_own_names() {
 
 #[test]
 fn other_shapes() {
-    gives("one-row-per-session.csv", json!({"sessions": 1, "length": {"mean": 5}}));
+    let sessions = Folder::with(&[]).json("analyse @tests/inputs/one-row-per-session.csv");
+    assert_has(&sessions["strategies"], json!([{"length": {"mean": 5}}, {"length": {"mean": 9.5}}]));
     is_refused("shown-and-clicked.csv", &["`shown`", "--action shown=ignore"]);
     gives(
         "shown-and-clicked.csv --action shown=ignore",

@@ -8,7 +8,8 @@ use critlab_tables::{Missing, Problem, Result, Rounding, plain_id};
 use foldhash::fast::FixedState;
 
 use super::keys::KeyTable;
-use super::packed::{BlockPacking, PacketHead};
+use super::packed::PacketHead;
+use super::packing::{BlockPacking, WordColumns};
 use super::{Key, PackedShard, RowColumns};
 use crate::sessions::too_long;
 
@@ -112,6 +113,7 @@ pub(super) struct Block {
     placements: Vec<Placement>,
     heads: Vec<PacketHead>,
     sorted_rows: Vec<u32>,
+    words: WordColumns,
     shards: Vec<PackedShard>,
     evidence: KeyEvidence,
 }
@@ -126,6 +128,7 @@ impl Block {
             placements: Vec::new(),
             heads: vec![PacketHead::default(); SHARDS],
             sorted_rows: Vec::new(),
+            words: WordColumns::default(),
             shards: vec![PackedShard::default(); SHARDS],
             evidence: KeyEvidence::default(),
         }
@@ -155,6 +158,7 @@ impl Block {
     }
 
     /// Gives each session its plain key, its shard, and its place there.
+    #[inline(never)]
     fn place_sessions(&mut self) {
         for (placement, session) in self.placements.iter_mut().zip(0..) {
             let written = self.keys.get(session);
@@ -187,9 +191,10 @@ impl Block {
             placement.next += run.rows;
         }
         let packing = Arc::new(BlockPacking::choose(&mut self.columns));
+        packing.fill(&self.columns, &mut self.words);
         for shard in (0..SHARDS).filter(|&shard| starts[shard] < starts[shard + 1]) {
             let rows = &self.sorted_rows[starts[shard]..starts[shard + 1]];
-            self.shards[shard].add(&mut self.heads[shard], &self.columns, rows, &packing);
+            self.shards[shard].add(&mut self.heads[shard], &self.words, rows, &packing);
         }
         self.columns.clear();
         self.keys.clear();

@@ -10,6 +10,7 @@ mod fingerprints;
 mod keys;
 mod origins;
 mod packed;
+mod packing;
 mod reader;
 mod shard;
 mod users;

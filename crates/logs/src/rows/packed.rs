@@ -1,117 +1,12 @@
-//! Rows at rest. Each column of a block keeps only how far its values lie above its least, in as few bytes as they need.
+//! Rows at rest, in the shard of their user.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Field, Key, RowColumns, TimeField};
+use super::packing::{BlockPacking, WordColumns};
+use super::{Key, RowColumns};
 
-/// How one column of a block is packed: a value is `least + offset * step`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Packing {
-    least: i64,
-    step: i64,
-    /// The bytes of an offset. None are needed if all values are the same.
-    width: usize,
-}
-
-/// The packing of each field and each column of times. `None` for one that is all zero.
-#[derive(Debug)]
-pub(super) struct BlockPacking {
-    fields: Vec<Option<Packing>>,
-    times: [Option<Packing>; 2],
-}
-
-impl Packing {
-    fn spanning(least: i64, most: i64, step: i64) -> Option<Self> {
-        let width = match most.abs_diff(least) {
-            0 => 0,
-            1..0x100 => 1,
-            0x100..0x1_0000 => 2,
-            0x1_0000..0x1_0000_0000 => 4,
-            _ => 8,
-        };
-        (least != 0 || most != 0).then_some(Self { least, step, width })
-    }
-
-    #[inline(always)]
-    fn pack<T: Copy + Into<i64>>(self, column: &[T], rows: &[u32], out: &mut Vec<u8>) {
-        #[inline(always)]
-        fn narrow<const WIDTH: usize>(offsets: impl ExactSizeIterator<Item = i64>, out: &mut Vec<u8>) {
-            let start = out.len();
-            out.resize(start + offsets.len() * WIDTH, 0);
-            for (bytes, offset) in out[start..].as_chunks_mut::<WIDTH>().0.iter_mut().zip(offsets) {
-                bytes.copy_from_slice(&offset.to_le_bytes()[..WIDTH]);
-            }
-        }
-        let offsets = rows.iter().map(|&row| column[row as usize].into().wrapping_sub(self.least));
-        match self.width {
-            0 => {}
-            1 => narrow::<1>(offsets, out),
-            2 => narrow::<2>(offsets, out),
-            4 => narrow::<4>(offsets, out),
-            _ => narrow::<8>(offsets, out),
-        }
-    }
-
-    /// Takes `count` values off the front of `bytes`.
-    #[inline(always)]
-    fn unpack<T: Clone>(self, bytes: &mut &[u8], count: usize, out: &mut Vec<T>, convert: impl Fn(i64) -> T) {
-        let packed = bytes.split_off(..count * self.width).unwrap_or_default();
-        let value = |offset: i64| convert(self.least.wrapping_add(offset));
-        match self.width {
-            0 => out.resize(out.len() + count, value(0)),
-            1 => out.extend(packed.iter().map(|&byte| value(byte.into()))),
-            2 => out.extend(packed.as_chunks().0.iter().map(|&bytes| value(u16::from_le_bytes(bytes).into()))),
-            4 => out.extend(packed.as_chunks().0.iter().map(|&bytes| value(u32::from_le_bytes(bytes).into()))),
-            _ => out.extend(packed.as_chunks().0.iter().map(|&bytes| value(i64::from_le_bytes(bytes)))),
-        }
-    }
-}
-
-/// Divides times by `UNIT`, if all are whole multiples of it.
-fn divide<const UNIT: i64>(times: &mut [i64]) -> Option<i64> {
-    if times.iter().any(|time| time % UNIT != 0) {
-        return None;
-    }
-    for time in times {
-        *time /= UNIT;
-    }
-    Some(UNIT)
-}
-
-#[multiversion::multiversion(targets("x86_64+avx2"))]
-fn bounds<T: Copy + Ord + Default>(values: &[T]) -> (T, T) {
-    let first = values.first().copied().unwrap_or_default();
-    values.iter().fold((first, first), |(least, most), &value| (least.min(value), most.max(value)))
-}
-
-impl BlockPacking {
-    /// Leaves each column as long as the block, and times in the coarsest unit that loses nothing.
-    pub fn choose(columns: &mut RowColumns) -> Self {
-        let mut packing = Self { fields: vec![None; columns.fields.len()], times: [None; 2] };
-        for (field, chosen) in packing.fields.iter_mut().enumerate() {
-            if !columns.fields[field].is_empty() {
-                let (least, most) = bounds(columns.field_to_extend(Field(field)));
-                *chosen = Packing::spanning(least.into(), most.into(), 1);
-            }
-        }
-        for (field, chosen) in TimeField::ALL.into_iter().zip(&mut packing.times) {
-            if !columns.times[field as usize].is_empty() {
-                let times = columns.times_to_extend(field);
-                let step = divide::<1_000_000_000>(times).or_else(|| divide::<1_000_000>(times)).unwrap_or(1);
-                let (least, most) = bounds(times);
-                *chosen = Packing::spanning(least, most, step);
-            }
-        }
-        packing
-    }
-
-    fn bytes_in_row(&self) -> usize {
-        self.fields.iter().chain(&self.times).flatten().map(|packing| packing.width).sum()
-    }
-}
-
-/// One block's rows for one shard: the key and the number of rows of each session, then the columns.
+/// One block's rows for one shard: the key and the number of rows of each session, then the rows.
 #[derive(Clone, Debug)]
 struct Packet {
     packing: Arc<BlockPacking>,
@@ -180,7 +75,7 @@ impl PackedShard {
     pub(super) fn add(
         &mut self,
         head: &mut PacketHead,
-        columns: &RowColumns,
+        words: &WordColumns,
         rows: &[u32],
         packing: &Arc<BlockPacking>,
     ) {
@@ -192,17 +87,9 @@ impl PackedShard {
         let segment = self.0.last_mut().expect("a segment was just added");
         segment.packets.push(Packet { packing: packing.clone(), sessions: head.sessions, rows: head.rows });
         segment.bytes.append(&mut head.bytes);
-        (head.sessions, head.rows) = (0, 0);
-        for (column, packing) in columns.fields.iter().zip(&packing.fields) {
-            if let Some(packing) = packing {
-                packing.pack(column, rows, &mut segment.bytes);
-            }
-        }
-        for (column, packing) in columns.times.iter().zip(&packing.times) {
-            if let Some(packing) = packing {
-                packing.pack(column, rows, &mut segment.bytes);
-            }
-        }
+        head.sessions = 0;
+        head.rows = 0;
+        packing.pack(words, rows, &mut segment.bytes);
     }
 
     pub(super) fn append(&mut self, mut other: Self) {
@@ -212,6 +99,7 @@ impl PackedShard {
     /// Adds every row to `columns`, and passes each session's run of them to `visit`.
     #[inline]
     pub(super) fn unpack(&self, columns: &mut RowColumns, mut visit: impl FnMut(Key, Range<u32>)) {
+        let mut words = Vec::new();
         for segment in &self.0 {
             let mut bytes = segment.bytes.as_slice();
             for packet in &segment.packets {
@@ -223,20 +111,8 @@ impl PackedShard {
                     visit(Key { user, id }, start..start + rows as u32);
                     start += rows as u32;
                 }
-                for (field, packing) in packet.packing.fields.iter().enumerate() {
-                    if let Some(packing) = packing {
-                        packing
-                            .unpack(&mut bytes, packet.rows, columns.field_to_extend(Field(field)), |code| code as u32);
-                    }
-                }
-                for (field, packing) in TimeField::ALL.into_iter().zip(&packet.packing.times) {
-                    if let Some(packing) = packing {
-                        packing.unpack(&mut bytes, packet.rows, columns.times_to_extend(field), |time| {
-                            time * packing.step
-                        });
-                    }
-                }
-                columns.len += packet.rows;
+                words.resize(packet.rows, 0);
+                packet.packing.unpack(&mut bytes, &mut words, columns);
             }
         }
     }

@@ -43,19 +43,34 @@ impl Session<'_> {
     #[inline]
     fn order_by_number(&mut self) -> bool {
         let (columns, first) = (self.columns, self.context.decisions.first_cycle);
-        let is_plain =
-            |rows: &[Row]| rows.iter().zip(first..).all(|(row, cycle)| columns.cycle(row.at).number() == Some(cycle));
-        if is_plain(&self.rows) {
-            return true;
-        }
-        self.rows.sort_unstable_by_key(|row| columns.cycle(row.at).number().unwrap_or(u32::MAX));
-        if is_plain(&self.rows) {
+        let numbers = self.rows.iter().map(|row| columns.cycle(row.at).number());
+        if numbers.zip(first..).all(|(number, expected)| number == Some(expected)) || self.swap_into_place() {
             return true;
         }
         let place = |row: &Row| (columns.cycle(row.at).number().unwrap_or(u32::MAX), row.action().is_cycle());
         self.rows.sort_unstable_by_key(|row| (place(row), columns.position(row.at)));
         self.drop_repeats(|a, b| place(a) == place(b));
         false
+    }
+
+    /// Moves each row to the place that its number gives it. Stops at one whose place is taken, or does not exist.
+    fn swap_into_place(&mut self) -> bool {
+        let (columns, first) = (self.columns, self.context.decisions.first_cycle);
+        let place_of =
+            |row: &Row| columns.cycle(row.at).number().map_or(usize::MAX, |number| number.wrapping_sub(first) as usize);
+        for position in 0..self.rows.len() {
+            loop {
+                let place = place_of(&self.rows[position]);
+                if place == position {
+                    break;
+                }
+                if self.rows.get(place).is_none_or(|there| place_of(there) == place) {
+                    return false;
+                }
+                self.rows.swap(position, place);
+            }
+        }
+        true
     }
 
     fn check_numbers(&mut self) {

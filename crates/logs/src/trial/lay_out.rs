@@ -10,10 +10,10 @@ use super::session::use_bits;
 use super::usage::{PartUsage, UsageCounter};
 use super::{Group, Session, Usage};
 use crate::table::{Columns, Fate, column};
-use crate::{Action, CritiqueLabel, Role, SessionTable};
+use crate::{Action, CritiqueLabel, Role, SessionTable, Step};
 
 /// Rows are laid out about this many at a time, which stay in a core's cache.
-const STRETCH_ROWS: usize = 1 << 13;
+const STRETCH_ROWS: usize = 1 << 12;
 
 pub(super) struct LaidOut {
     pub groups: Vec<Group>,
@@ -52,6 +52,13 @@ fn positions(table: &SessionTable) -> Option<Vec<f64>> {
     sessions.map(position).collect::<Option<_>>().filter(|_| has_several)
 }
 
+/// Steps lie scattered in memory. A loop that only touches them waits for many at once, where later ones would wait for each.
+fn fetch(sessions: &[&[Step]]) {
+    for steps in sessions {
+        std::hint::black_box([steps.first().copied(), steps.last().copied()]);
+    }
+}
+
 /// The sessions that are kept among `rows`, with the table's number for each one's user, and each one's group.
 fn sessions_in(table: &SessionTable, rows: Range<usize>) -> (Vec<Session>, Vec<u32>) {
     use column::*;
@@ -61,8 +68,12 @@ fn sessions_in(table: &SessionTable, rows: Range<usize>) -> (Vec<Session>, Vec<u
         [LENGTH, CLOSING, USED, GAPS, PAUSES].map(|name| frame.codes(name));
     let (starts, durations, pause_seconds) =
         (frame.times(START), frame.times(DURATION), frame.values::<Float32Type>(PAUSE_SECONDS));
+    let steps_of =
+        |at: usize| if table.has_cycles { table.parts[parts[at] as usize].steps.get(entries[at]) } else { &[] };
+    let all_steps: Vec<&[Step]> = (0..rows.len()).map(steps_of).collect();
+    fetch(&all_steps);
     let session = |at: usize| {
-        let steps = if table.has_cycles { table.parts[parts[at] as usize].steps.get(entries[at]) } else { &[] };
+        let steps = all_steps[at];
         let first_uses = use_bits(steps);
         let later_uses = steps.iter().skip(64).filter(|step| step.is_focus()).count() as u32;
         let session = Session {

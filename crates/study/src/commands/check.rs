@@ -61,6 +61,7 @@ impl Study {
         // Faults are listed, so they need not stop the rest.
         let log = self.open_log(LogOptions { skip_invalid: true, ..self.log_options()? }, watch)?;
         check.files = log.readings();
+        check.passed_over.extend_from_slice(log.empty_files());
         let Some(catalogue) = catalogue else {
             let table = log.sessions(watch)?;
             describe(&table.intake, check)?;

@@ -3,6 +3,7 @@
 mod format;
 mod formulas;
 mod frame;
+mod parquet;
 mod sink;
 mod text;
 
@@ -10,22 +11,18 @@ use std::io::{self, Write};
 
 use arrow_array::RecordBatch;
 use arrow_ipc::writer::FileWriter;
-use parquet::arrow::ArrowWriter;
-use parquet::basic::Compression;
-use parquet::file::properties::WriterProperties;
 
 use format::Layout;
 pub use format::OutputFormat;
 pub use formulas::{spreadsheet_safe, without_guards};
 pub use frame::Frame;
+use parquet::ParquetWriter;
 use sink::Sink;
-
-const ROW_GROUP: usize = 1 << 18;
 
 /// The binary formats' writers start once the first rows have shown the columns.
 enum State<'a> {
     Bytes(Sink<'a>),
-    Parquet(Box<ArrowWriter<Sink<'a>>>),
+    Parquet(Box<ParquetWriter<'a>>),
     Arrow(Box<FileWriter<Sink<'a>>>),
 }
 
@@ -52,12 +49,7 @@ impl<'a> TableWriter<'a> {
 
     fn start(&self, sink: Sink<'a>, batch: &RecordBatch) -> io::Result<State<'a>> {
         Ok(match self.layout {
-            Layout::Parquet => {
-                let properties = WriterProperties::builder()
-                    .set_compression(Compression::SNAPPY)
-                    .set_max_row_group_row_count(Some(ROW_GROUP));
-                State::Parquet(ArrowWriter::try_new(sink, batch.schema(), Some(properties.build()))?.into())
-            }
+            Layout::Parquet => State::Parquet(ParquetWriter::new(sink, batch)?.into()),
             Layout::Arrow => State::Arrow(FileWriter::try_new(sink, &batch.schema()).map_err(io::Error::other)?.into()),
             _ => State::Bytes(sink),
         })
@@ -88,7 +80,7 @@ impl<'a> TableWriter<'a> {
     pub fn finish(mut self) -> io::Result<()> {
         let mut sink = match self.take_state()? {
             State::Bytes(sink) => sink,
-            State::Parquet(writer) => writer.into_inner()?,
+            State::Parquet(writer) => writer.finish()?,
             State::Arrow(writer) => writer.into_inner().map_err(io::Error::other)?,
         };
         match self.layout {
