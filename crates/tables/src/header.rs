@@ -1,7 +1,7 @@
 //! Finds the header among the first rows of a text file or a sheet, and judges later rows against it.
 
-use crate::batch::is_padding;
 use crate::rows::RowBuffer;
+use crate::span::is_padding;
 use crate::{Problem, name_key, same_name};
 
 /// How many rows are searched.

@@ -3,6 +3,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::Missing;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Decimal {
@@ -12,8 +14,7 @@ pub enum Decimal {
 
 /// Whether a cell of a numeric column means "missing".
 pub fn is_missing(cell: &str) -> bool {
-    const WORDS: [&str; 13] = ["", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "\\n", "-", "–", "—", "?"];
-    cell.len() <= 4 && WORDS.iter().any(|word| cell.eq_ignore_ascii_case(word))
+    Missing::is_in_values(cell.as_bytes())
 }
 
 /// A cell read with each decimal mark.

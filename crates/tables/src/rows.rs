@@ -1,6 +1,7 @@
 //! The buffer that readers fill with rows, and that a [`Batch`](crate::Batch) views.
 
-use crate::batch::{Flaw, Span};
+use crate::batch::Flaw;
+use crate::span::Span;
 use crate::{Column, Problem};
 
 /// The rows in a batch, where the format leaves a choice.

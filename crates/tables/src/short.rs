@@ -1,6 +1,6 @@
 //! Cells of up to 32 bytes as plain numbers, which compare and hash with no branch on their length.
 
-use crate::batch::Span;
+use crate::span::Span;
 
 const SIZE: usize = 32;
 const SLOTS: usize = 1 << 10;

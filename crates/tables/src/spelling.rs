@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::batch::is_padding;
+use crate::span::is_padding;
 
 /// A name without its letter case, its Unicode form or the spaces around it.
 pub fn name_key(name: &str) -> String {

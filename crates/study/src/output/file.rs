@@ -22,7 +22,6 @@ impl Guard {
         write_to(path, watch, |out| write(format, out))
     }
 
-    #[allow(dead_code)]
     pub fn write_file(&self, bytes: &[u8], path: &Path, watch: &Watch) -> Result<()> {
         self.check(path)?;
         write_to(path, watch, |out| out.write_all(bytes))

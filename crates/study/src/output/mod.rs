@@ -16,12 +16,14 @@ pub use staging::finish_writing;
 /// What no output may replace. All output goes through its methods.
 #[derive(Clone, Default)]
 pub(crate) struct Guard {
-    pub inputs: Vec<PathBuf>,
+    inputs: Vec<PathBuf>,
+    pipes: Vec<Source>,
 }
 
 impl Guard {
     pub fn new<'s>(sources: impl Iterator<Item = &'s Source>, config: Option<PathBuf>) -> Self {
-        Self { inputs: sources.filter_map(Source::file).map(PathBuf::from).chain(config).collect() }
+        let (pipes, others): (Vec<Source>, Vec<Source>) = sources.cloned().partition(Source::is_pipe);
+        Self { inputs: others.iter().filter_map(Source::file).map(PathBuf::from).chain(config).collect(), pipes }
     }
 
     /// Refuses a table that could not be written, and says which format its name asks for.
@@ -50,7 +52,7 @@ impl Guard {
             return false;
         };
         let mut inputs = self.inputs.iter().map(Handle::from_path).chain([Handle::stdin()]).flatten();
-        inputs.any(|input| input == output)
+        inputs.any(|input| input == output) || self.pipes.iter().any(|pipe| pipe.was_piped_from(path))
     }
 }
 

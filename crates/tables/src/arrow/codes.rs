@@ -2,8 +2,9 @@
 
 use arrow_array::{Array, StringViewArray};
 
-use crate::batch::{Span, new_dictionary_id};
+use crate::column::new_dictionary_id;
 use crate::same_bytes;
+use crate::span::Span;
 
 /// How many recent values are remembered.
 const RECENT_VIEWS: usize = 1 << 9;

@@ -11,7 +11,8 @@ use super::codes::Dictionary;
 use super::text::{as_text, double_text};
 use super::{set_nulls, times};
 use crate::Column;
-use crate::batch::{Codes, Span, new_dictionary_id};
+use crate::column::{Codes, new_dictionary_id};
+use crate::span::Span;
 use crate::typed::TimeKind;
 
 /// Whole numbers below this, such as cycles, are their own dictionary codes.
@@ -43,7 +44,6 @@ pub(crate) struct ColumnDecoder {
     number_bits: Vec<u64>,
     time_kind: Option<TimeKind>,
     nanoseconds: Vec<i64>,
-    milliseconds: Vec<i64>,
 }
 
 impl ColumnDecoder {
@@ -52,11 +52,6 @@ impl ColumnDecoder {
         self.time_kind = times::kind(array.data_type()).filter(|_| as_time);
         if self.time_kind.is_some() {
             times::nanoseconds(array, &mut self.nanoseconds);
-        }
-        if self.time_kind == Some(TimeKind::Instant) {
-            let milliseconds = |&time: &i64| if time == i64::MIN { time } else { time.div_euclid(1_000_000) };
-            self.milliseconds.clear();
-            self.milliseconds.extend(self.nanoseconds.iter().map(milliseconds));
             self.storage = Storage::Nowhere;
         } else if let Some(views) = array.as_string_view_opt() {
             self.built.encode_views(views, &mut self.codes);
@@ -131,8 +126,7 @@ impl ColumnDecoder {
             Storage::Built => (&self.built.bytes, &self.built.spans, codes(self.built.id)),
         };
         let times = self.time_kind.map(|kind| (kind, self.nanoseconds.as_slice()));
-        let instants = (self.time_kind == Some(TimeKind::Instant)).then_some(self.milliseconds.as_slice());
-        Column { bytes, spans, codes, times, instants }
+        Column { bytes, spans, codes, times }
     }
 }
 

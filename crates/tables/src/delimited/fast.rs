@@ -4,8 +4,8 @@
 use wide::u8x16;
 
 use super::Delimited;
-use crate::batch::Span;
 use crate::rows::RowBuffer;
+use crate::span::Span;
 
 /// `None` leaves the chunk to the `csv` crate.
 pub(super) fn parse(

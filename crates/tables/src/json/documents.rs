@@ -7,8 +7,8 @@ use memchr::{memchr, memchr_iter};
 
 use super::parser;
 use super::repair::{blank_comments, is_comment, replace_half_characters};
-use crate::batch::Span;
 use crate::chunks::{CHUNK_BYTES, Chunks, line_end, row_too_long};
+use crate::span::Span;
 use crate::{MAX_ROW_BYTES, Problem, ReadOptions, Result, Source};
 
 /// The places of cells must fit 32 bits, with room for lists that are joined.

@@ -6,8 +6,8 @@ use wide::u8x16;
 use super::fields::ROOT;
 use super::flatten::Flattener;
 use super::parser;
-use crate::batch::Span;
 use crate::same_bytes;
+use crate::span::Span;
 
 /// The fields of the latest row.
 pub(super) type Template = Vec<TemplateField>;

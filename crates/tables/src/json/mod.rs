@@ -14,6 +14,7 @@ mod repair;
 mod sampling;
 mod shape;
 mod turns;
+mod values;
 
 use std::collections::HashSet;
 use std::fmt::Display;

@@ -1,7 +1,7 @@
 //! Makes the requested columns of a batch from those that the body stores.
 
 use super::selection::{Origin, Selection};
-use crate::batch::Codes;
+use crate::column::Codes;
 use crate::json::{Flattener, Shape};
 use crate::rows::RowBuffer;
 use crate::{Batch, Column, Result};

@@ -1,9 +1,10 @@
 //! Where each requested column comes from in one table.
 
-use crate::batch::{Span, new_dictionary_id};
 use crate::body::Body;
+use crate::column::new_dictionary_id;
 use crate::json::FieldPlan;
 use crate::nesting::below;
+use crate::span::Span;
 use crate::{Result, Table, name_key};
 
 /// A column to read, by name.

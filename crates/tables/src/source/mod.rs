@@ -94,6 +94,10 @@ impl Source {
         if let Content::File { path, .. } = &self.content { Some(path) } else { None }
     }
 
+    pub fn is_pipe(&self) -> bool {
+        matches!(self.content, Content::Stream(_))
+    }
+
     /// Whether it is a pipe, all read, that carried the very bytes of the file at `path`.
     pub fn was_piped_from(&self, path: &Path) -> bool {
         matches!(&self.content, Content::Stream(spool) if spool.is_copy_of(path).unwrap_or(false))
