@@ -14,7 +14,7 @@ mod tasks;
 
 use std::collections::BTreeMap;
 
-use critlab_tables::{ReadOptions, Source, Tables, Want, Watch};
+use critlab_tables::{ColumnRequest, ReadOptions, Source, Tables, Watch};
 use serde_json::Value;
 
 use crate::support::Folder;
@@ -64,8 +64,8 @@ fn resume_code(participant: &Participant) -> String {
 fn rows_of(folder: &Folder, name: &str) -> Vec<Row> {
     let tables = Tables::open(&[Source::path(&folder.path(name)).unwrap()], &ReadOptions::default()).unwrap();
     let names = tables.columns();
-    let wants: Vec<Want> = names.iter().map(|name| Want::text(name)).collect();
-    let held = tables.hold(&wants, &Watch::default(), |_| Ok(None)).unwrap();
+    let wants: Vec<ColumnRequest> = names.iter().map(|name| ColumnRequest::text(name)).collect();
+    let held = tables.load(&wants, &Watch::default(), |_| Ok(None)).unwrap();
     let row = |row| {
         names.iter().enumerate().map(|(column, name)| (name.to_string(), held.cell(column, row).into())).collect()
     };
