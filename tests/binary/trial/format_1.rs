@@ -53,6 +53,9 @@ fn reading_changes_nothing() {
 
     std::fs::remove_file(folder.path("critlab.toml")).unwrap();
     assert_eq!(super::roster(&folder), roster);
+    // The price's weight and the rating come from the database.
+    assert_eq!(assert_audit_passes(&folder.json("replay trial.db --mode steps --catalogue cameras.csv")), 2);
+    assert_has(&folder.json("analyse trial.db")["strategies"], json!(vec![json!({"metrics": [{"mean": 5}]}); 2]));
 }
 
 #[test]

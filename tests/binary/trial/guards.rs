@@ -81,6 +81,7 @@ fn only_the_pictures_in_the_catalogues_folder_are_served() {
     let faults =
         ["`link.png` of `c4` is outside", "`notes.txt` of `c5` is not a PNG", "`missing.png` of `c6` does not exist"];
     assert_says(&folder.read("messages"), &faults);
+    folder.fails(1, "check --catalogue study/cases.csv", &["5 problems", "`missing.png` of `c6` does not exist"]);
 }
 
 #[test]

@@ -4,8 +4,8 @@ use super::{column, start, with_settings};
 use crate::support::assert_says;
 use crate::support::server::{Participant, Server};
 
-pub(super) const SETTINGS: &str = "
-strategy = ['unit', 'standard']
+const SETTINGS: &str = "
+strategy = ['incremental', 'standard']
 [trial]
 assign = 'block'
 questions = [
@@ -25,6 +25,7 @@ pub(super) fn take_part(server: &Server, code: &str, mut answers: impl FnMut(&st
     loop {
         match participant.form().as_str() {
             "" => return asked,
+            "act" if participant.field("cycle") == "1" => participant.press("offer-0").unwrap(),
             "act" => participant.press("accept").unwrap(),
             "answer" => {
                 asked.push(participant.field("questions-of"));
@@ -51,13 +52,14 @@ fn answers_reach_the_sessions_that_they_are_about() {
         task => task.replace("task-", "ease="),
     });
     assert_eq!(asked, ["start-0", "task-2", "task-3", "block-3", "task-4", "task-5", "block-5", "end-5"]);
-    assert_eq!(column(&folder, "skill"), ["3"; 5]);
-    assert_eq!(column(&folder, "owns"), ["A <phone>"; 5]);
-    assert_eq!(column(&folder, "ease"), ["", "", "3", "4", "5"]);
-    assert_eq!(column(&folder, "rely"), ["", "7", "7", "2", "2"]);
-    assert_eq!(column(&folder, "doubt"), ["", "1", "1", "", ""]);
-    assert_eq!(column(&folder, "remarks"), vec![remarks.replace('\r', ""); 5]);
-    assert_eq!(column(&folder, "failed_checks"), ["1"; 5]);
+    let by_session = |name| column(&folder, name).into_iter().step_by(2).collect::<Vec<_>>();
+    assert_eq!(by_session("skill"), ["3"; 5]);
+    assert_eq!(by_session("owns"), ["A <phone>"; 5]);
+    assert_eq!(by_session("ease"), ["", "", "3", "4", "5"]);
+    assert_eq!(by_session("rely"), ["", "7", "7", "2", "2"]);
+    assert_eq!(by_session("doubt"), ["", "1", "1", "", ""]);
+    assert_eq!(by_session("remarks"), vec![remarks.replace('\r', ""); 5]);
+    assert_eq!(by_session("failed_checks"), ["1"; 5]);
 }
 
 #[test]
