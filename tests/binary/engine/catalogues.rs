@@ -95,6 +95,8 @@ fn free_text_and_addresses_are_no_features_unless_declared() {
     let command = "check --catalogue @tests/inputs/shapes/free-text.csv";
     assert_has(&folder.json(command)["catalogue"]["features"], json!([{"name": "price"}]));
     assert_says(&folder.run(command), &["`description` is free text", "`img_path` holds addresses"]);
+    let simulated = folder.json(&format!("{} --strategy standard --sessions 5", command.replace("check", "simulate")));
+    assert_says(&simulated["warnings"].to_string(), &["`description` is free text"]);
     let declared = folder.json(&format!("{command} --config own.toml"));
     assert_has(&declared["catalogue"]["features"], json!([{"name": "price"}, {"name": "description"}]));
 }

@@ -1,4 +1,5 @@
 //! Catalogues and strategies.
 
 mod catalogues;
+mod over_http;
 mod strategies;
