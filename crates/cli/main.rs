@@ -10,14 +10,15 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use critlab_study::{Error, Result};
 
-use commands::{analyse, check, convert, participants, power, replay, serve, simulate};
+use commands::{analyse, check, convert, init, participants, power, replay, serve, simulate};
 
 /// Analyse, chart and replay trials of critiquing recommenders
 #[derive(Parser)]
 #[command(
     version,
     max_term_width = 110,
-    after_help = "Try it on the bundled, simulated trial:\n  critlab analyse --sample --out report"
+    after_help = "Try it on the bundled, simulated trial:\n  critlab analyse --sample --out report\n\
+                  With a log of your own:\n  critlab init LOG\n  critlab analyse LOG"
 )]
 struct Cli {
     #[command(subcommand)]
@@ -26,6 +27,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Work out how to read your own log, and write that to critlab.toml
+    Init(init::Arguments),
     /// Measure a trial's log, compare its strategies, and write the report
     #[command(visible_alias = "analyze")]
     Analyse(analyse::Arguments),
@@ -49,6 +52,7 @@ enum Command {
 
 fn run(command: Command) -> Result<ExitCode> {
     match command {
+        Command::Init(arguments) => init::run(arguments),
         Command::Analyse(arguments) => analyse::run(arguments),
         Command::Replay(arguments) => replay::run(arguments),
         Command::Simulate(arguments) => simulate::run(arguments),

@@ -1,6 +1,7 @@
 pub mod analyse;
 pub mod check;
 pub mod convert;
+pub mod init;
 pub mod participants;
 pub mod power;
 pub mod replay;

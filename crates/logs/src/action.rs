@@ -130,7 +130,7 @@ impl From<Action> for Meaning {
 }
 
 /// Stands for every word that has no meaning of its own.
-const ANY_WORD: &str = "*";
+pub(crate) const ANY_WORD: &str = "*";
 /// What stands between the labels of one turn.
 const LABEL_SEPARATORS: [char; 5] = ['&', '|', ',', ';', '+'];
 const MOST_OTHER_WORDS: usize = 128;

@@ -31,6 +31,8 @@ pub(crate) struct Layout {
     /// The name that each role's column would have, and the roles that the log itself has.
     wanted: BTreeMap<Role, String>,
     present: Vec<Role>,
+    /// The roles that no joined table has either.
+    missing: Vec<Role>,
     /// Some may be in a joined table, or nowhere.
     pub attributes: Vec<Attribute>,
     /// Columns with no role, in the log or a joined table.
@@ -100,8 +102,7 @@ impl Layout {
         let mut others: Vec<&str> =
             tables.columns().into_iter().filter(|name| !taken.contains(&name_key(name))).collect();
         let is_joined = |role| self.wanted(role).is_some_and(|name| joins.iter().any(|join| join.has(name)));
-        let missing = Role::all().filter(|&role| !self.has(role) && !is_joined(role));
-        self.suggestions = missing.filter_map(|role| Some((role, hints::column_option(role, &others)?))).collect();
+        self.missing = Role::all().filter(|&role| !self.has(role) && !is_joined(role)).collect();
         for name in joins.iter().flat_map(JoinedTable::value_columns) {
             let has_role = Role::named(&options.attribute_key(name)).is_some_and(|role| role <= Role::Ending);
             if !has_role && !is_in_log(tables, name) && !others.iter().any(|known| same_name(known, name)) {
@@ -178,11 +179,14 @@ impl Layout {
     }
 
     pub fn how_to_name(&self, role: Role) -> String {
-        let mut options: Vec<String> = self.suggestions.values().cloned().collect();
-        if !self.suggestions.contains_key(&role) {
-            options.insert(0, format!("--column {}=NAME", role.name()));
+        match self.suggestions.get(&role) {
+            Some(options) => format!("Say which column it is, as in: {options}"),
+            None => format!("Say which column it is with --column {}=NAME.\n  {}", role.name(), hints::TRY_INIT),
         }
-        format!("Say which column is which, as in: {}", options.join(" "))
+    }
+
+    pub fn lacks(&self, role: Role) -> bool {
+        self.missing.contains(&role)
     }
 
     pub fn has(&self, role: Role) -> bool {

@@ -6,6 +6,8 @@
 //! 4. [`SessionTable`] is a data frame of those [`Summaries`], on which tables are joined and sessions chosen and grouped.
 //! 5. A [`Trial`] is its sessions laid out for the statistics, and a [`CleanLog`] has their cycles, to replay or convert.
 //!
+//! That road guesses nothing. [`propose`] does, and tries each guess by taking it.
+//!
 //! ```
 //! use critlab_logs::{LogOptions, Trial};
 //! use critlab_tables::{Source, Watch};
@@ -29,6 +31,7 @@ mod judge;
 mod layout;
 mod log;
 mod options;
+pub mod propose;
 mod pseudonyms;
 mod role;
 mod rows;
@@ -45,6 +48,7 @@ pub mod words;
 pub use action::{Action, yes_or_no};
 pub use clean::{CleanCycle, CleanLog, CleanSession};
 pub use condition::{Comparison, Condition};
+pub use hints::shell_word;
 pub use intake::{Accounting, Intake, LeftOutUsers};
 pub use log::Log;
 pub use options::LogOptions;

@@ -9,17 +9,25 @@ use crate::rows::{Detail, Dictionaries, Rows, Wanted};
 use crate::sessions::{AttributeTexts, Context, summarise_shards};
 use crate::table::JoinedTable;
 use crate::text_list::Dictionary;
-use crate::{CleanLog, Intake, LogOptions, Role, SessionTable, Summaries, Survey, speakers};
+use crate::{CleanLog, Intake, LogOptions, Role, SessionTable, Summaries, Survey, hints, speakers};
 
 pub struct Log {
     tables: Tables,
     joins: Vec<JoinedTable>,
     layout: Layout,
     options: LogOptions,
+    /// Its files again, to try hints on. A log that is itself such a trial has none.
+    hint_sources: Option<Vec<Source>>,
 }
 
 impl Log {
     pub fn open(sources: &[Source], options: LogOptions, watch: &Watch) -> Result<Self> {
+        let log = Self::open_without_hints(sources, options.clone(), watch)
+            .map_err(|error| hints::with_guess(error, sources, &options, watch))?;
+        Ok(Self { hint_sources: Some(sources.to_vec()), ..log })
+    }
+
+    pub(crate) fn open_without_hints(sources: &[Source], options: LogOptions, watch: &Watch) -> Result<Self> {
         let mut tables = Tables::open(sources, &options.read_options())?;
         let joins = JoinedTable::read_all(&options, watch)?;
         let layout = match Layout::new(&tables, &joins, &options) {
@@ -30,7 +38,7 @@ impl Log {
                 Layout::new(&tables, &joins, &options)?
             }
         };
-        Ok(Self { tables, joins, layout, options })
+        Ok(Self { tables, joins, layout, options, hint_sources: None })
     }
 
     /// The table of its sessions.
@@ -115,10 +123,18 @@ impl Log {
 
     fn read(&mut self, whole: Option<&Survey>, detail: Detail, watch: &Watch) -> Result<(Summaries, CycleTexts)> {
         let speaker = self.find_speaker(watch)?;
-        let mut rows = Rows::read(&self.tables, &self.wanted(&self.layout, speaker.as_deref(), detail), watch)?;
+        let rows = Rows::read(&self.tables, &self.wanted(&self.layout, speaker.as_deref(), detail), watch);
+        let mut rows = rows.map_err(|error| match &self.hint_sources {
+            Some(sources) => hints::with_guess(error, sources, &self.options, watch),
+            None => error,
+        })?;
         rows.settle_users(whole.map(|survey| &survey.users))?;
         self.tables.adopt_late_columns()?;
         self.layout.refresh(&self.tables, &self.joins, &self.options)?;
+        if let Some(sources) = self.hint_sources.as_ref().filter(|_| whole.is_none()) {
+            let roles = hints::roles_worth_seeking(&self.layout, &self.options, speaker.is_some(), detail);
+            self.layout.suggestions = hints::for_roles(&roles, sources, &self.options, watch);
+        }
 
         let survey = whole.unwrap_or(&rows.survey);
         let decisions = survey.decide(&self.options);

@@ -29,14 +29,18 @@ pub(crate) fn is_user(cell: &[u8]) -> bool {
     is_among(&USER_WORDS, cell)
 }
 
+pub(crate) fn is_system(cell: &[u8]) -> bool {
+    is_among(&SYSTEM_WORDS, cell)
+}
+
 /// Whether a batch's column has both sides in one session, and little else. The session's column is the batch's last.
 fn has_both_sides(batch: &Batch, column: usize, has_usual_name: bool) -> bool {
     let cell = |row| batch.columns[column].cell(row);
-    let is_system = |cell: &[u8]| is_among(&SYSTEM_WORDS, cell) || (has_usual_name && !cell.is_empty());
+    let is_other_side = |cell: &[u8]| is_system(cell) || (has_usual_name && !cell.is_empty());
     let rows = || (0..batch.len.min(ENOUGH_ROWS)).filter(|&row| !cell(row).is_empty());
     let mut sides = HashMap::<&[u8], [bool; 2]>::new();
     let mut known = 0;
-    for row in rows().filter(|&row| is_user(cell(row)) || is_system(cell(row))) {
+    for row in rows().filter(|&row| is_user(cell(row)) || is_other_side(cell(row))) {
         let session = batch.columns[batch.columns.len() - 1].cell(row);
         sides.entry(session).or_default()[usize::from(is_user(cell(row)))] = true;
         known += 1;

@@ -158,6 +158,13 @@ impl Intake {
             let message = "The log has no `action` or `critique` column, so each row is a cycle, and there are no measures of use.";
             warnings.push(self.hinted(Role::Action, Warning::new("no-actions", message)));
         }
+        if let Some(option) = self.suggestions.get(&Role::Speaker) {
+            let message = "Two sides seem to take turns in this log, and the rows of both count as cycles.";
+            warnings.push(
+                Warning::new("both-sides", message)
+                    .next(format!("For the user's alone, run `critlab init`, or add {option}")),
+            );
+        }
         if let Some(column) = &self.speaker {
             let message = format!("The column `{column}` says who speaks, and only the user's turns are cycles.");
             warnings.push(Warning::new("speakers", message).next("With --column speaker= every row counts."));

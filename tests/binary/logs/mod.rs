@@ -3,7 +3,9 @@
 mod awkward_inputs;
 mod choosing;
 mod faults;
+mod init;
 mod misread;
 mod order;
 mod privacy;
+mod research_shapes;
 mod shapes;

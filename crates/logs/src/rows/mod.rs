@@ -98,18 +98,16 @@ impl Rows {
 
 /// A misspelt ending would change every result, so this is never skipped.
 fn refuse_unknown_words(tables: &Tables, words: &BTreeMap<String, Place>) -> Result<()> {
-    const MOST_GUESSED: usize = 30;
     let Some(&first) = words.values().min() else { return Ok(()) };
     let cause = match words.len() {
         1 => format!("the action {} is not one that critlab knows", quoted_list(words.keys())),
         _ => format!("the actions {} are not ones that critlab knows", quoted_list(words.keys())),
     };
-    let options: Vec<String> = words.keys().take(MOST_GUESSED).map(|word| hints::action_option(word)).collect();
     let remedy = format!(
-        "Correct the log, or say what each word means. As a guess: {}\n  \
+        "Correct the log, or say what each word means with --action WORD=MEANING.\n  \
          A word can mean unit, compound, accept, abandon, other (feedback that is no critique), ignore (drop \
-         its rows) or shown (its rows give the item for the next action). --action '*=other' covers all the rest.",
-        options.join(" ")
+         its rows) or shown (its rows give the item for the next action). --action '*=other' covers all the rest.\n  {}",
+        hints::TRY_INIT
     );
     Err(tables.locate(first, Problem::new(cause).remedy(remedy)).into())
 }

@@ -8,7 +8,7 @@ use crate::sessions::{Fault, FaultKind, Soundness};
 use crate::{Action, Role, yes_or_no};
 
 /// What a cell of the `ending` column says: an ending, `Empty` for none, or `Unknown`.
-pub(super) fn read_ending(text: &str, vocabulary: &Vocabulary) -> Action {
+pub(crate) fn read_ending(text: &str, vocabulary: &Vocabulary) -> Action {
     let action = match (yes_or_no(text), text.to_lowercase().as_str()) {
         (Some(true), _) | (_, "accepted") => Action::Accept,
         (Some(false), _) | (_, "abandoned") => Action::Abandon,

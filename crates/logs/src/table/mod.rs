@@ -15,6 +15,7 @@ use critlab_tables::{Result, Texts};
 use polars_core::prelude::DataFrame;
 
 pub(crate) use derived::Derived;
+pub(crate) use endings::read_ending;
 pub(crate) use frame::{Columns, column};
 pub use groups::{ALL, BLANK, CROSSED};
 pub(crate) use joined_table::JoinedTable;

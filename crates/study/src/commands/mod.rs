@@ -4,6 +4,7 @@ mod analyse;
 mod check;
 mod convert;
 mod history;
+mod init;
 mod participants;
 pub(crate) mod parts;
 mod played;
