@@ -29,10 +29,12 @@ pub enum UserKind {
     Tolerant,
     Impatient,
     Methodical,
+    Satisficer,
+    Wanderer,
 }
 
 impl UserKind {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 10] = [
         Self::Exact,
         Self::LargestFirst,
         Self::Content,
@@ -41,6 +43,8 @@ impl UserKind {
         Self::Tolerant,
         Self::Impatient,
         Self::Methodical,
+        Self::Satisficer,
+        Self::Wanderer,
     ];
 
     pub fn name(self) -> &'static str {
@@ -53,6 +57,8 @@ impl UserKind {
             Self::Tolerant => "tolerant",
             Self::Impatient => "impatient",
             Self::Methodical => "methodical",
+            Self::Satisficer => "satisficer",
+            Self::Wanderer => "wanderer",
         }
     }
 }

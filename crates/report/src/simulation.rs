@@ -4,7 +4,7 @@ use critlab_analysis::words::{count, counted, list};
 use critlab_analysis::{Analysis, SimulatedGroup, SimulatedUser};
 
 /// Each completes "Each session is played by".
-const KINDS: [(&str, &str); 9] = [
+const KINDS: [(&str, &str); 11] = [
     (
         "exact",
         "an artificial user who wants one target, picks any unit critique that fits it, and accepts nothing else",
@@ -16,6 +16,8 @@ const KINDS: [(&str, &str); 9] = [
     ("tolerant", "a simulated person who does not notice small differences, and takes offers that help on balance"),
     ("impatient", "a simulated person who wants one target, and may give up when the items stop getting closer"),
     ("methodical", "a simulated person who settles one feature at a time, in their own order"),
+    ("satisficer", "a simulated person with no target, who needs an item to clear a bar in each of four features"),
+    ("wanderer", "a simulated person who browses, misjudges gaps, comes round to what is shown, and dislikes jumps"),
     ("fitted", "a simulated person whose way of choosing was fitted to the history's sessions, as in a replay"),
 ];
 

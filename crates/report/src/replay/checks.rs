@@ -70,7 +70,8 @@ fn check_row(logged: &str, check: &Check) -> [Cell; 7] {
 fn checks_table(replay: &Replay) -> Table {
     let caption = "Every check. A model may beat the chain by any amount. Another strategy's log has other people and \
                    tasks, so two standard errors are allowed on top of its tolerance.";
-    let mut table = Table::new("checks", caption, &["Logged", "Check", "Log", "Model", "Miss", "Tolerance", "Result"]);
+    let mut table =
+        Table::new("checks", caption, &["Logged", "Check", "Log or chain", "Model", "Miss", "Tolerance", "Result"]);
     for calibration in replay.calibration.iter().filter(|calibration| calibration.miss.is_some()) {
         for check in &calibration.checks {
             table.row(check_row(&calibration.logged, check));
@@ -122,7 +123,7 @@ pub(super) fn blocks(replay: &Replay) -> Vec<Block> {
     let next_choice = "Mean surprise, in nats, at the next choice of users left out of the fit. Lower is better.";
     let accepted = curves(replay, "Sessions accepted", |point| Some(point.accepted));
     let compound = curves(replay, "Compound critiques", |point| point.compound);
-    let use_footnote = format!("Cycles that 20 or more sessions reach. {held_out}");
+    let use_footnote = format!("Cycles that 20 or more sessions or plays reach. {held_out}");
     vec![
         Block::Text(
             "Outcomes are worth only as much as the people fitted to the log. These checks come from fitting half of \

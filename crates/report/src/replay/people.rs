@@ -55,7 +55,7 @@ fn giving_up(people: &Description) -> Option<String> {
         )
     } else {
         format!(
-            "They give up whether or not they make progress: {at_other_times} a cycle, and {when_stalled} when stalled."
+            "Lack of progress is not what makes them give up: {at_other_times} a cycle, and {when_stalled} when stalled."
         )
     })
 }
@@ -66,7 +66,7 @@ pub(super) fn in_words(name: &str, people: &Description) -> String {
     let browsing = people.browsing.filter(|&share| share > 0.02);
     let changing = people.change_of_mind.filter(|&share| share > 0.3);
     let sentences = [
-        Some(format!("The people who met {name} {opening}")),
+        Some(format!("In sessions logged as {name}, people {opening}")),
         offers(people),
         accepting(people),
         giving_up(people),

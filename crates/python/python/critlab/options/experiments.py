@@ -6,7 +6,18 @@ from critlab.options.figures import FigureOptions
 from critlab.options.reading import FileOptions, LogOptions
 from critlab.options.strategies import StrategyOptions
 
-UserKind = Literal["exact", "largest-first", "content", "changing", "shopper", "tolerant", "impatient", "methodical"]
+UserKind = Literal[
+    "exact",
+    "largest-first",
+    "content",
+    "changing",
+    "shopper",
+    "tolerant",
+    "impatient",
+    "methodical",
+    "satisficer",
+    "wanderer",
+]
 
 
 class ReplayOptions(LogOptions, StrategyOptions, FigureOptions, total=False):

@@ -6,6 +6,7 @@
 mod candidates;
 mod held_out;
 mod hidden;
+mod names;
 mod population;
 mod regression;
 mod slopes;
@@ -72,6 +73,7 @@ impl<'a> Fit<'a> {
             rounds_done: 0,
             draws: Vec::new(),
         };
+        fit.learn_whether_names_are_kept();
         fit.improve_weights(6);
         for decision in Decision::ALL {
             if let Some(weight) = fit.weights[decision].get_mut(fit.model.leaning(decision).0) {
@@ -83,6 +85,10 @@ impl<'a> Fit<'a> {
 
     pub fn round(&mut self) {
         self.draw_hidden_values();
+        if self.rounds_done == Self::ROUNDS / 3 {
+            // By now the hidden wishes are worth a second look.
+            self.learn_whether_names_are_kept();
+        }
         self.improve_weights(1);
         if self.rounds_done + KEPT_ROUNDS > Self::ROUNDS {
             self.draws.push(Draw {

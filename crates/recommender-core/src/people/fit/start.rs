@@ -26,6 +26,7 @@ pub(super) fn scope(visits: &[Visit], features: usize, limit: usize) -> Scope {
         allows_unavailable: cycles
             .any(|(page, choice)| matches!(choice, Choice::Unit(unit) if !page.available[unit.index()])),
         knows_every_item: visits.iter().all(|visit| !visit.has_guessed_item),
+        keeps_names: false,
         limit,
     }
 }

@@ -4,8 +4,10 @@
 
 mod impatient;
 mod methodical;
+mod satisficer;
 mod shopper;
 mod tolerant;
+mod wanderer;
 
 use rand::RngExt;
 use rand::seq::{IteratorRandom, SliceRandom};
@@ -34,13 +36,15 @@ pub fn rule(kind: UserKind) -> Option<Rule> {
         UserKind::Tolerant => Some(tolerant::choose),
         UserKind::Impatient => Some(impatient::choose),
         UserKind::Methodical => Some(methodical::choose),
+        UserKind::Satisficer => Some(satisficer::choose),
+        UserKind::Wanderer => Some(wanderer::choose),
         UserKind::Exact | UserKind::LargestFirst | UserKind::Content | UserKind::Changing => None,
     }
 }
 
 /// Whether people of this kind look for one case, which a log can then name.
 pub fn has_target(kind: UserKind) -> bool {
-    kind != UserKind::Shopper
+    !matches!(kind, UserKind::Shopper | UserKind::Satisficer)
 }
 
 /// What stays the same over one person's sessions.
@@ -84,12 +88,26 @@ pub struct Visitor<'a> {
     gains: Vec<f32>,
     /// Every case's distance from the wish, once a rule has asked for it.
     distances: Vec<f32>,
+    last_item: Option<Case>,
+    /// The features that they no longer mind.
+    conceded: Vec<usize>,
 }
 
 impl<'a> Visitor<'a> {
     pub fn new(terrain: &'a Terrain, character: &'a Character, rule: Rule, wish: Case) -> Self {
         let progress = Progress::default();
-        Self { terrain, character, rule, wish, cycle: 0, progress, gains: Vec::new(), distances: Vec::new() }
+        Self {
+            terrain,
+            character,
+            rule,
+            wish,
+            cycle: 0,
+            progress,
+            gains: Vec::new(),
+            distances: Vec::new(),
+            last_item: None,
+            conceded: Vec::new(),
+        }
     }
 
     pub fn choose(&mut self, page: &Page, stream: &mut Stream) -> Choice {
@@ -98,7 +116,9 @@ impl<'a> Visitor<'a> {
         self.gains.clear();
         let gain = |unit: Unit| terrain.gain(unit, terrain.gap(unit.feature(), wish, page.item));
         self.gains.extend(terrain.catalogue.units().map(gain));
-        (self.rule)(self, page, stream)
+        let choice = (self.rule)(self, page, stream);
+        self.last_item = Some(page.item);
+        choice
     }
 
     fn gain(&self, unit: Unit) -> f32 {

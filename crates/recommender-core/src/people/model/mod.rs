@@ -48,6 +48,9 @@ pub(crate) struct Scope {
     pub allows_unavailable: bool,
     /// If not, the size of a jump between items is left out, since it would betray the guessed ones.
     pub knows_every_item: bool,
+    /// Whether people ask on purpose to keep a name (`make=`). Some strategies never offer that, so it is read from
+    /// their unit critiques.
+    pub keeps_names: bool,
     /// The cycle at which every session ends.
     pub limit: usize,
 }
@@ -104,7 +107,7 @@ impl Model {
             return 0.0;
         }
         let attention = Score::of(weights, |score| self.offers.add_attention(mind, page, place, score));
-        let appeal = Score::of(weights, |score| self.offers.add_appeal(mind, page, place, score));
+        let appeal = Score::of(weights, |score| self.offers.add_appeal(&self.scope, mind, page, place, score));
         logistic(attention) * logistic(appeal)
     }
 
@@ -167,7 +170,7 @@ impl Model {
         for place in 0..offers_weighed(page, choice) {
             let examples = &mut examples[Decision::Offer];
             examples.option(|row| self.offers.add_attention(mind, page, place, row));
-            examples.option(|row| self.offers.add_appeal(mind, page, place, row));
+            examples.option(|row| self.offers.add_appeal(&self.scope, mind, page, place, row));
             examples.passed_both(choice == Choice::Offer(place));
         }
         if let Choice::Unit(chosen) = choice {

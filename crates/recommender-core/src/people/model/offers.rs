@@ -1,5 +1,6 @@
 //! The decision to take an offer, made for each in turn. It must catch the person's attention, and then appeal.
 
+use super::Scope;
 use super::mind::{LOG_GAPS, Leader, Mind, log_gap};
 use super::person::Decision;
 use super::stopping::LOG_CYCLES;
@@ -10,6 +11,10 @@ use crate::{Critique, Unit};
 /// An offer's net help, as a multiple of the best unit critique's, is told apart within these bounds.
 const HELP: [f32; 2] = [-1.0, 2.0];
 
+/// Where a log's offers all have three parts, "all of them fit" and "three of them help" explain it equally well, and
+/// disagree about offers of two. The rule's weight is held so loosely that the rule is preferred.
+const RULE: f64 = 5.0 * FREE;
+
 pub(super) struct OfferTerms {
     reads: Term,
     pub leaning: Term,
@@ -18,6 +23,8 @@ pub(super) struct OfferTerms {
     passed_a_fitting_one: Term,
     took_one_last: Term,
     likes: Term,
+    /// Every part helps, or keeps a name if these people care to.
+    suits: Term,
     all_fit: Term,
     all_help: Term,
     none_hurts: Term,
@@ -45,13 +52,14 @@ impl OfferTerms {
             cycle: layout.curve(LOG_CYCLES, 6, SLIGHT),
             passed_a_fitting_one: layout.term(LIKELY),
             took_one_last: layout.term(SLIGHT),
-            likes: layout.term(FREE),
-            all_fit: layout.term(FREE),
-            all_help: layout.term(FREE),
-            none_hurts: layout.term(FREE),
-            helping_part: layout.curve(LOG_GAPS, 12, LIKELY),
+            likes: layout.term(RULE),
+            suits: layout.term(RULE),
+            all_fit: layout.term(FREE / 2.0),
+            all_help: layout.term(FREE / 2.0),
+            none_hurts: layout.term(2.0 * FREE),
+            helping_part: layout.curve_near_zero(LOG_GAPS, 12, LIKELY, 2.0 * LIKELY),
             hurting_part: layout.curve(LOG_GAPS, 12, LIKELY),
-            keeping_part: layout.term(LIKELY),
+            keeping_part: layout.term(LIKELY / 2.0),
             net_gain: layout.curve(HELP, 7, LIKELY),
             net_pull: layout.curve(HELP, 7, 2.0 * LIKELY),
             has_largest_gap: layout.term(LIKELY),
@@ -72,13 +80,16 @@ impl OfferTerms {
     }
 
     #[inline]
-    pub fn add_appeal(&self, mind: &Mind, page: &Page, place: usize, tally: &mut impl Tally) {
+    pub fn add_appeal(&self, scope: &Scope, mind: &Mind, page: &Page, place: usize, tally: &mut impl Tally) {
         let (offer, leaders) = (&page.offers[place], &mind.leaders);
         let gains = || offer.units().iter().map(|&unit| mind.gain(unit));
         let has = |leader: Leader| leader.unit.is_some_and(|unit| offer.units().contains(&unit));
         tally.add(self.likes, 1.0);
-        tally.add_if(self.all_fit, mind.fits_all(offer));
-        tally.add_if(self.all_help, gains().all(|gain| gain > 0.0));
+        let all_fit = mind.fits_all(offer);
+        let all_help = gains().all(|gain| gain > 0.0);
+        tally.add_if(self.suits, if scope.keeps_names { all_fit } else { all_help });
+        tally.add_if(self.all_fit, all_fit);
+        tally.add_if(self.all_help, all_help);
         tally.add_if(self.none_hurts, gains().all(|gain| gain >= 0.0));
         for &unit in offer.units() {
             self.add_part(mind, unit, tally);

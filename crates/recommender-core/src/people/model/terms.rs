@@ -111,8 +111,13 @@ impl Layout {
     }
 
     /// A curve that is expected to be straight, with `slope` as its likely rise from one knot to the next.
-    pub fn curve(&mut self, [low, high]: [f32; 2], knots: usize, slope: f64) -> Curve {
-        let levels = self.levels(knots, 3.0 * FREE);
+    pub fn curve(&mut self, range: [f32; 2], knots: usize, slope: f64) -> Curve {
+        self.curve_near_zero(range, knots, slope, 3.0 * FREE)
+    }
+
+    /// The same, with each knot expected to be within `height` of 0.
+    pub fn curve_near_zero(&mut self, [low, high]: [f32; 2], knots: usize, slope: f64, height: f64) -> Curve {
+        let levels = self.levels(knots, height);
         self.restrain(levels, &[-1.0, 1.0], slope);
         self.restrain(levels, &[1.0, -2.0, 1.0], slope / 3.0);
         Curve { first: levels.first, knots, low, knots_per_unit: (knots - 1) as f32 / (high - low) }
