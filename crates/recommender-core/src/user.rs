@@ -2,8 +2,6 @@
 
 use rand::RngExt;
 
-#[doc(hidden)]
-pub use crate::Feedback as Response;
 pub use crate::play::Turn;
 
 use crate::play::{draw_weighted, play_out};

@@ -7,6 +7,3 @@ mod untidy;
 pub use logged::{Act, LoggedCycle, LoggedSession};
 pub use steps::{Moment, Share, StepTally, follow};
 pub use untidy::Untidy;
-
-#[doc(hidden)]
-pub use crate::WrittenCritique;
