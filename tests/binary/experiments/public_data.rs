@@ -88,6 +88,8 @@ fn the_entree_log_replays_uncalibrated() {
         json!({"accounting": {"kept": 50672}, "untidy": {"no_goal": 6092}, "outcomes": [{"calibrated": false}]}),
     );
     assert!(number(&replay["untidy"]["broken_critique"]) > 0.0 && warnings(&replay).contains(&"uncalibrated"));
+    let score = &replay["calibration"][0]["next_choice"];
+    assert!(number(&score["model"]) < number(&score["chain"]) - 0.03, "{score}");
 }
 
 #[test]
