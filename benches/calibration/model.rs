@@ -48,15 +48,16 @@ impl Model {
     }
 
     fn add_user(&self, user: usize, strategies: &[usize], stream: &mut Stream, sessions: &mut Vec<Session>) {
-        let [activity, quickness, own_taste, patience]: [f64; 4] =
+        let [activity, quickness, other_taste, patience]: [f64; 4] =
             std::array::from_fn(|_| stream.sample(StandardNormal));
-        let taste = 0.6 * (self.correlation * quickness + (1.0 - self.correlation.powi(2)).sqrt() * own_taste);
+        let taste = 0.6 * (self.correlation * quickness + (1.0 - self.correlation.powi(2)).sqrt() * other_taste);
         for &strategy in strategies {
             let pace = (-0.35 * quickness).exp() * (1.0 - self.effect * strategy as f64);
             let count = (12.0 * (0.6 * activity).exp() * stream.random_range(0.7..1.3)).ceil();
             for _ in 0..count as usize {
                 let length = pace * (2.0 + stream.sample(Gamma::new(2.2, 3.5).unwrap())) + stream.random::<f64>();
-                let (mut left, mut feedback) = (length as i64 - 1, Vec::new());
+                let mut left = length as i64 - 1;
+                let mut feedback = Vec::new();
                 while left > 0 {
                     let usual = 0.12 + 0.68 * 0.72f64.powi(feedback.len() as i32);
                     let is_compound = stream.random_bool(chance((usual / (1.0 - usual)).ln() + taste));
@@ -74,8 +75,13 @@ impl Model {
     }
 
     pub fn sessions(&self, seed: u64) -> Vec<Session> {
-        let (mut stream, mut sessions) = (random::stream([seed, self.users as u64, self.design as u64]), Vec::new());
-        let shared = [0, self.users, self.users / 2][self.design as usize];
+        let mut stream = random::stream([seed, self.users as u64, self.design as u64]);
+        let mut sessions = Vec::new();
+        let shared = match self.design {
+            Design::Between => 0,
+            Design::Within => self.users,
+            Design::Mixed => self.users / 2,
+        };
         for user in 0..2 * self.users - shared {
             let strategies: &[usize] = if user < shared { &[0, 1] } else { &[usize::from(user >= self.users)] };
             self.add_user(user, strategies, &mut stream, &mut sessions);
@@ -86,12 +92,12 @@ impl Model {
 
 /// Through a log and its reader, as a real trial goes.
 pub fn trial(sessions: &[Session]) -> Trial {
-    let (mut log, watch) = (String::from("session,user,strategy,cycle,action\n"), Watch::default());
+    let mut log = String::from("session,user,strategy,cycle,action\n");
     for (id, Session { user, strategy, feedback, is_accepted }) in sessions.iter().enumerate() {
         let actions = feedback.iter().map(|&is_compound| if is_compound { "compound" } else { "unit" });
         for (action, cycle) in actions.chain([if *is_accepted { "accept" } else { "abandon" }]).zip(1..) {
             writeln!(log, "{id},{user},{strategy},{cycle},{action}").unwrap();
         }
     }
-    Trial::read(&[Source::bytes("trial", log)], LogOptions::default(), &watch).unwrap()
+    Trial::read(&[Source::bytes("trial", log)], LogOptions::default(), &Watch::default()).unwrap()
 }

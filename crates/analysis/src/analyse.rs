@@ -17,10 +17,8 @@ use crate::{Analysis, AnalysisOptions, Comparison, FORMAT, factorial, findings, 
 
 /// Order matters where users met several groups, unless the order is itself what made the groups.
 fn allows_for_order(context: &Context, options: &AnalysisOptions) -> bool {
-    let is_grouped_by_order = options.by.iter().any(|column| column.key == "position");
-    let is_order_known = !context.trial.intake.dates_unsettled
-        && context.trial.sessions().any(|session| critlab_tables::time::is_time(session.start));
-    context.shares_users() && is_order_known && !is_grouped_by_order
+    let is_grouped_by_order = options.by.iter().any(|column| column.key == Role::Position.name());
+    context.shares_users() && context.trial.is_order_known && !is_grouped_by_order
 }
 
 fn compare_groups(
@@ -77,6 +75,7 @@ pub fn analyse(trial: &Trial, options: &AnalysisOptions) -> Result<Analysis> {
         format: FORMAT,
         population: context.population,
         focus: trial.intake.focus.clone(),
+        focus_words: context.focus_words(),
         confidence: options.confidence,
         simulated: trial.intake.is_simulated,
         grouped_by,

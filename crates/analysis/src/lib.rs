@@ -38,7 +38,7 @@ pub mod why;
 mod wording;
 
 pub use analyse::{analyse, conclude, plan_trial};
-pub use columns::{Item, Reliability, SessionColumn};
+pub use columns::{Item, Reliability};
 pub use compare::{Best, Certainty, Comparison, EffectAt, Moderation};
 pub use critlab_logs::{Group, MAX_CYCLES, MAX_GROUPS, Session, Skipped, Trial, Warning, words};
 pub use factorial::{Factorial, Interaction, MainEffect};

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use critlab_logs::Population;
-use critlab_tables::number::Decimal;
 
 use crate::stats::Confidence;
 
@@ -90,7 +89,6 @@ pub struct ColumnOptions {
     /// The number for each answer in words.
     pub answers: BTreeMap<String, f64>,
     pub no_answers: Vec<NoAnswer>,
-    pub decimal: Option<Decimal>,
 }
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use critlab_logs::{Accounting, Population, Skipped, Warning};
+use critlab_logs::{Accounting, Population, Session, Skipped, Trial, Warning, export};
+use critlab_tables::Frame;
 
+use crate::columns::SessionColumn;
 use crate::measures::{GroupResult, Measure};
 use crate::stats::Confidence;
 use crate::why::Why;
-use crate::{Best, Comparison, Factorial, Moderation, Reliability, SessionColumn, Verdict};
+use crate::{Best, Comparison, Factorial, Moderation, Reliability, Verdict};
 
 /// The document of `analyse --json`.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -15,6 +17,9 @@ pub struct Analysis {
     pub format: u32,
     pub population: Population,
     pub focus: String,
+    /// The focus in a sentence: `compound critiques`, or `browse actions`.
+    #[serde(skip)]
+    pub focus_words: String,
     pub confidence: Confidence,
     pub simulated: bool,
     pub grouped_by: Vec<String>,
@@ -44,10 +49,21 @@ pub struct Analysis {
     pub labels: BTreeMap<String, String>,
     /// The metrics, scales and covariates of each session.
     #[serde(skip)]
-    pub session_columns: Vec<SessionColumn>,
+    pub(crate) session_columns: Vec<SessionColumn>,
 }
 
 impl Analysis {
+    /// A row for each session of the trial that was analysed, with the metrics, scales and covariates in use.
+    /// `group` is what the groups' column is called.
+    pub fn sessions_frame(&self, trial: &Trial, group: &str, keep_ids: bool) -> Frame {
+        let readers: Vec<_> =
+            self.session_columns.iter().map(|column| |session: &Session| column.by_row[session.row()]).collect();
+        let columns = self.session_columns.iter().zip(&readers);
+        let columns: Vec<_> =
+            columns.map(|(column, value)| export::SessionColumn { name: &column.name, value }).collect();
+        export::sessions_frame_with(trial, self.population, group, keep_ids, &columns)
+    }
+
     pub fn measure(&self, name: &str) -> &Measure {
         self.measures.iter().find(|measure| measure.name == name).unwrap_or(&self.measures[0])
     }

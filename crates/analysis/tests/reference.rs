@@ -22,7 +22,9 @@ fn assert_close(found: f64, expected: f64, what: impl std::fmt::Debug) {
 
 #[test]
 fn distributions_hold_in_far_tails_and_at_huge_degrees_of_freedom() {
-    reference::<Vec<[f64; 2]>>("normal_tail").into_iter().for_each(|[z, tail]| assert_close(normal_tail(z), tail, z));
+    for [z, tail] in reference::<Vec<[f64; 2]>>("normal_tail") {
+        assert_close(normal_tail(z), tail, z);
+    }
     let functions: [fn(f64, f64) -> f64; 3] = [t_tail, t_quantile, chi_squared_tail];
     for (name, function) in ["t_tail", "t_quantile", "chi_squared_tail"].into_iter().zip(functions) {
         for [value, df, expected] in reference::<Vec<[f64; 3]>>(name) {
@@ -35,19 +37,21 @@ fn distributions_hold_in_far_tails_and_at_huge_degrees_of_freedom() {
 fn welch_and_mann_whitney() {
     for (a, b, expected) in reference::<Vec<(Vec<u32>, Vec<u32>, [f64; 5])>>("two_samples") {
         let [a, b] = [a, b].map(|sample| sample.into_iter().map(|value| (value, 1)).collect::<Counts>());
-        let (welch, whitney) = (welch(&a, &b).unwrap(), mann_whitney(&a, &b));
+        let welch = welch(&a, &b).unwrap();
+        let whitney = mann_whitney(&a, &b);
         let found = [welch.t, welch.df, welch.p, whitney.u, whitney.p.unwrap()];
-        found.into_iter().zip(expected).for_each(|(found, expected)| assert_close(found, expected, &a));
+        for (found, expected) in found.into_iter().zip(expected) {
+            assert_close(found, expected, &a);
+        }
     }
 }
 
 #[test]
 fn holm_independence_and_wilson() {
     let (p_values, corrected): (Vec<Option<f64>>, Vec<f64>) = reference("holm");
-    holm(&p_values)
-        .into_iter()
-        .zip(corrected)
-        .for_each(|(found, expected)| assert_close(found.unwrap(), expected, "holm"));
+    for (found, expected) in holm(&p_values).into_iter().zip(corrected) {
+        assert_close(found.unwrap(), expected, "holm");
+    }
 
     let (counts, p, strength): (Vec<Vec<u64>>, f64, f64) = reference("independence");
     let rows: Vec<Vec<_>> = counts.into_iter().map(|row| row.into_iter().enumerate().collect()).collect();
@@ -59,7 +63,8 @@ fn holm_independence_and_wilson() {
         let value = hits / size;
         let share = Estimate { value, variance: value * (1.0 - value) / size, df: 1e12, users: 2, weight: size };
         let found = share.interval(Scale::Share, Confidence::default()).unwrap();
-        found.into_iter().zip([low, high]).for_each(|(found, expected)| assert_close(found, expected, hits));
+        assert_close(found[0], low, hits);
+        assert_close(found[1], high, hits);
     }
 }
 

@@ -1,6 +1,7 @@
 """Writes reference_values.json from SciPy and statsmodels: python reference_values.py"""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -14,14 +15,14 @@ rng = np.random.default_rng(2005)
 DEGREES = [1, 1.7, 5, 30.5, 40, 110, 1000, 4999, 5000, 1e5, 1e7, 1e10]
 
 
-def two_samples(a, b):
+def two_samples(a: list[int], b: list[int]) -> list[object]:
     is_exact = len(set(a + b)) == len(a + b) and min(len(a), len(b)) <= 8
     welch = stats.ttest_ind(a, b, equal_var=False)
     whitney = stats.mannwhitneyu(a, b, method="exact" if is_exact else "asymptotic")
     return [a, b, [welch.statistic, welch.df, welch.pvalue, whitney.statistic, whitney.pvalue]]
 
 
-def small_trial():
+def small_trial() -> pd.DataFrame:
     """Users 0 to 7 meet strategy a, and 8 to 15 meet b."""
     rows = []
     for user in range(16):
@@ -33,25 +34,25 @@ def small_trial():
     return pd.DataFrame(rows, columns=["session", "user", "strategy", "cycle", "action", "target"])
 
 
-def jackknife(frame, estimate):
+def jackknife(frame: pd.DataFrame, estimate: Callable[[pd.DataFrame], float]) -> tuple[float, float]:
     """An estimate, and its variance from refitting without each user in turn."""
     others = np.array([estimate(frame[frame.user != user]) for user in frame.user.unique()])
     return estimate(frame), (len(others) - 1) * others.var()
 
 
-def effective_df(weights):
+def effective_df(weights: pd.Series) -> float:
     return weights.sum() ** 2 / (weights**2).sum() - 1
 
 
-def by_user(log):
+def by_user(log: pd.DataFrame) -> dict[str, float]:
     keys = [log.user, log.session]
     log = log.assign(
         length=log.cycle.groupby(keys).transform("max"), accepted=log.action.eq("accept").groupby(keys).transform("max")
     )
     sessions = log[log.action == "accept"]
     a, b = (sessions[sessions.strategy == name] for name in "ab")
-    (mean_a, variance_a), (mean_b, variance_b) = (jackknife(own, lambda rest: rest.length.mean()) for own in (a, b))
-    df_a, df_b = (effective_df(own.groupby("user").size()) for own in (a, b))
+    (mean_a, variance_a), (mean_b, variance_b) = (jackknife(side, lambda rest: rest.length.mean()) for side in (a, b))
+    df_a, df_b = (effective_df(side.groupby("user").size()) for side in (a, b))
     welch_df = (variance_a + variance_b) ** 2 / (variance_a**2 / df_a + variance_b**2 / df_b)
 
     cycles = log[log.accepted & (log.strategy == "a") & (log.action != "accept")]

@@ -1,9 +1,9 @@
 //! The methods, in enough detail to write a paper's section from.
 
+use critlab_analysis::Analysis;
 use critlab_analysis::measures::{GroupResult, Kind, Population};
 use critlab_analysis::stats::Confidence;
 use critlab_analysis::words::list;
-use critlab_analysis::{Analysis, focus_words};
 
 fn inference(confidence: Confidence) -> [String; 2] {
     let [level, alpha] = [confidence.0 * 100.0, confidence.alpha()].map(|value| (value * 1e6).round() / 1e6);
@@ -79,7 +79,7 @@ fn of_comparisons(analysis: &Analysis) -> String {
 }
 
 pub(crate) fn of_analysis(analysis: &Analysis) -> Vec<String> {
-    let focus = focus_words(&analysis.focus);
+    let focus = &analysis.focus_words;
     let population = if analysis.population == Population::Accepted { "the accepted sessions" } else { "all sessions" };
     let has_group_with = |part: fn(&GroupResult) -> bool| analysis.strategies.iter().any(part);
     let mut definitions = format!(

@@ -1,79 +1,35 @@
 //! Comparisons, verdicts and health checks on trials that were built to have one property each.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::trials::{Session, analyse, length, shorter_under_b};
 use crate::support::{Folder, assert_has, assert_says, each, find, number, warnings};
-
-#[derive(Clone, Copy)]
-struct Session {
-    user: usize,
-    /// Among its user's, from 0.
-    place: usize,
-    strategy: &'static str,
-    length: usize,
-    ending: &'static str,
-    day: usize,
-    target: usize,
-    answer: &'static str,
-}
-
-/// `change` is applied to a healthy trial: 40 users with 10 sessions each, the even ones under `a`.
-fn analyse(options: &str, change: impl Fn(Session) -> Option<Session>) -> Value {
-    let mut log = String::from("session,user,strategy,cycle,time,action,target,answer\n");
-    for (user, place) in (0..40).flat_map(|user| (0..10).map(move |place| (user, place))) {
-        let (strategy, length) =
-            (["a", "b"][user % 2], 20 + (user / 2 * 7 + place * 3) % 5 + usize::from(user / 2 % 3 == 0 && place == 4));
-        let healthy = Session {
-            user,
-            place,
-            strategy,
-            length,
-            ending: "accept",
-            day: user / 2 % 3,
-            target: (user / 2 + place) % 5,
-            answer: "",
-        };
-        let Some(Session { user: who, strategy, length, ending, day, target, answer, .. }) = change(healthy) else {
-            continue;
-        };
-        for cycle in 1..=length {
-            let (time, action) = (
-                1_700_006_400 + day * 86_400 + place * 1000 + cycle * 10,
-                if cycle < length { "unit" } else { ending },
-            );
-            log += &format!("{user}-{place},u{who},{strategy},{cycle},{time},{action},t{target},{answer}\n");
-        }
-    }
-    Folder::with(&[("log.csv", &log)]).json(&format!("analyse log.csv {options} --out report"))
-}
-
-fn length(results: &Value) -> &Value {
-    find(&results["comparisons"], json!({"metric": "length"}))
-}
-
-fn shorter_under_b(own: Session) -> Session {
-    Session { length: own.length - 5 * (own.user % 2), ..own }
-}
 
 #[test]
 fn verdicts_tell_a_difference_from_none_and_from_no_evidence() {
     assert_has(
-        length(&analyse("", |own| Some(shorter_under_b(own)))),
+        length(&analyse("", |session| Some(shorter_under_b(session)))),
         json!({"a": "a", "b": "b", "difference": -5, "verdict": "lower"}),
     );
-    assert_has(length(&analyse("--baseline b", |own| Some(shorter_under_b(own)))), json!({"a": "b", "difference": 5}));
+    assert_has(
+        length(&analyse("--baseline b", |session| Some(shorter_under_b(session)))),
+        json!({"a": "b", "difference": 5}),
+    );
     assert_eq!(length(&analyse("", Some))["verdict"], "no-difference");
     assert_eq!(
-        length(&analyse("", |own| Some(Session { length: own.length + own.user, ..own })))["verdict"],
+        length(&analyse("", |session| Some(Session { length: session.length + session.user, ..session })))["verdict"],
         "no-evidence"
     );
-    assert_eq!(length(&analyse("", |own| (own.user < 10).then(|| shorter_under_b(own))))["verdict"], "untestable");
+    assert_eq!(
+        length(&analyse("", |session| (session.user < 10).then(|| shorter_under_b(session))))["verdict"],
+        "untestable"
+    );
 }
 
 #[test]
 fn shorter_is_no_win_when_completion_fell() {
-    let ending = |own: Session| if own.user % 4 == 1 && own.place > 4 { "abandon" } else { "accept" };
-    let results = analyse("", |own| Some(Session { ending: ending(own), ..shorter_under_b(own) }));
+    let ending = |session: Session| if session.user % 4 == 1 && session.place > 4 { "abandon" } else { "accept" };
+    let results = analyse("", |session| Some(Session { ending: ending(session), ..shorter_under_b(session) }));
     assert_eq!(length(&results)["verdict"], "mixed");
     assert_says(&length(&results)["sentence"].to_string(), &["75.0% against 100.0%", "not a clear gain"]);
     let curve = &results["strategies"][1]["completion_curve"];
@@ -81,22 +37,43 @@ fn shorter_is_no_win_when_completion_fell() {
 }
 
 #[test]
+fn a_doubtful_fall_in_completion_is_said_but_vetoes_nothing() {
+    let ending = |session: Session| {
+        if session.user % 10 < 2 && session.place < 3 + 6 * (session.user % 2) { "abandon" } else { "accept" }
+    };
+    let results = analyse("", |session| Some(Session { ending: ending(session), ..shorter_under_b(session) }));
+    assert_eq!(length(&results)["verdict"], "lower");
+    assert_says(
+        &length(&results)["sentence"].to_string(),
+        &["82.0% against 94.0%", "too uncertain to rule out a loss with b"],
+    );
+}
+
+#[test]
+fn what_is_not_testable_has_no_p() {
+    let results = analyse("", |session| (session.user < 10).then(|| shorter_under_b(session)));
+    assert_has(length(&results), json!({"verdict": "untestable", "t": null, "p": null, "p_holm": null}));
+    assert_eq!(length(&results)["task_adjusted"]["p"], json!(null));
+}
+
+#[test]
 fn main_effects_and_the_interaction_of_the_user_studys_design() {
     let cells = [("standard", 10), ("standard-diversity", 16), ("incremental", 0), ("incremental-diversity", 2)];
-    let results = analyse("", |own| {
-        let (strategy, more) = cells[own.user % 4];
-        Some(Session { strategy, length: 10 + more + own.user / 4, ..own })
+    let results = analyse("", |session| {
+        let (strategy, more) = cells[session.user % 4];
+        Some(Session { strategy, length: 10 + more + session.user / 4, ..session })
     });
     let effect = |factor| find(&results["factorial"]["main_effects"], json!({"factor": factor, "metric": "length"}));
     assert_has(effect("ranking"), json!({"difference": -12, "relative": {"estimate": -12.0 / 27.5}}));
     assert_has(effect("offers"), json!({"difference": 4}));
     assert_has(&results["factorial"]["interactions"][0], json!({"effects": [6, 2], "difference": -4}));
+    assert_says(&results["factorial"]["interactions"][0]["sentence"].to_string(), &["+6.00 cycles", "+2.00 cycles"]);
 }
 
 #[test]
 fn columns_can_be_factors() {
-    let results = analyse("--by strategy,answer", |own| {
-        Some(Session { answer: ["old", "young"][own.place % 2], ..shorter_under_b(own) })
+    let results = analyse("--by strategy,answer", |session| {
+        Some(Session { answer: ["old", "young"][session.place % 2], ..shorter_under_b(session) })
     });
     assert_has(
         &results["factorial"]["main_effects"][0],
@@ -106,9 +83,9 @@ fn columns_can_be_factors() {
 
 #[test]
 fn a_rare_answer_has_an_interval_in_range() {
-    let answer = |own: Session| if own.user + own.place == 0 { "satisfied" } else { "not satisfied" };
-    let results = analyse("--metric answer", |own| {
-        (own.place < 3 && own.user + own.place < 40).then(|| Session { answer: answer(own), ..own })
+    let answer = |session: Session| if session.user + session.place == 0 { "satisfied" } else { "not satisfied" };
+    let results = analyse("--metric answer", |session| {
+        (session.place < 3 && session.user + session.place < 40).then(|| Session { answer: answer(session), ..session })
     });
     let metric = &results["strategies"][0]["metrics"][0];
     assert_has(metric, json!({"n": 59, "mean": 1.0 / 59.0}));
@@ -120,14 +97,14 @@ fn a_rare_answer_has_an_interval_in_range() {
 fn each_health_check_speaks_only_when_it_should() {
     type Change = fn(Session) -> Option<Session>;
     let troubles: [(&str, Change); 6] = [
-        ("different-days", |own| Some(Session { day: own.user % 2, ..own })),
-        ("uneven-tasks", |own| Some(Session { target: own.target + 2 * (own.user % 2), ..own })),
-        ("unbalanced-groups", |own| (own.user % 2 == 0 || own.place < 3).then_some(own)),
-        ("learning-effect", |own| Some(Session { length: own.length - own.place, ..own })),
-        ("few-users-dominate", |own| {
-            Some(Session { user: if own.user < 24 { own.user % 2 } else { own.user }, ..own })
+        ("different-days", |session| Some(Session { day: session.user % 2, ..session })),
+        ("uneven-tasks", |session| Some(Session { target: session.target + 2 * (session.user % 2), ..session })),
+        ("unbalanced-groups", |session| (session.user % 2 == 0 || session.place < 3).then_some(session)),
+        ("learning-effect", |session| Some(Session { length: session.length - session.place, ..session })),
+        ("few-users-dominate", |session| {
+            Some(Session { user: if session.user < 24 { session.user % 2 } else { session.user }, ..session })
         }),
-        ("too-few-users", |own| (own.user < 10).then_some(own)),
+        ("too-few-users", |session| (session.user < 10).then_some(session)),
     ];
     let healthy = analyse("", Some);
     for (code, change) in troubles {
@@ -138,17 +115,17 @@ fn each_health_check_speaks_only_when_it_should() {
 
 #[test]
 fn adjusting_for_task_removes_what_the_tasks_explain() {
-    let results = analyse("", |own| {
-        let target = own.target + 2 * (own.user % 2);
-        Some(Session { target, length: 10 + 3 * target, ..own })
+    let results = analyse("", |session| {
+        let target = session.target + 2 * (session.user % 2);
+        Some(Session { target, length: 10 + 3 * target, ..session })
     });
     assert_has(length(&results), json!({"difference": 6, "task_adjusted": {"difference": 0}}));
 }
 
 #[test]
 fn every_session_is_accounted_for() {
-    let results = analyse("--exclude-user u0,u1 --exclude-session 2-0 --where answer!=late", |own| {
-        Some(Session { answer: if own.user > 36 { "late" } else { "" }, ..own })
+    let results = analyse("--exclude-user u0,u1 --exclude-session 2-0 --where answer!=late", |session| {
+        Some(Session { answer: if session.user > 36 { "late" } else { "" }, ..session })
     });
     assert_has(
         &results["accounting"],

@@ -63,7 +63,7 @@ impl<'a> Cells<'a> {
         let Some(coded) = trial.coded(&column.key) else { return Ok(None) };
         let plain = coded.texts.iter().map(|&text| (if labelled_number(text).is_some() { "" } else { text }, 1));
         let numbers =
-            Numbers::new(plain).values(options.decimal).map_err(|text| number::ambiguous(&column.name, text))?;
+            Numbers::new(plain).values(coded.decimal).map_err(|text| number::ambiguous(&column.name, text))?;
         let meaning = |(&text, number): (&&str, Option<f64>)| {
             let number = number.filter(|number| number.abs() < LARGEST).map(Cell::Number);
             declared(text, column, options).or(number).unwrap_or_else(|| worded(text))
@@ -154,8 +154,7 @@ impl<'a> Cells<'a> {
 
     /// A session's numbers, made into one.
     pub fn summarise(&self, session: &Session, summary: Summary) -> Option<f64> {
-        let codes = [self.coded.of(session) as u32];
-        let mut values = codes.iter().filter_map(|&code| match self.meanings[code as usize] {
+        let mut values = self.coded.all_of(session).iter().filter_map(|&code| match self.meanings[code as usize] {
             Cell::Number(number) => Some(number),
             _ => None,
         });

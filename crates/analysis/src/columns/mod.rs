@@ -8,7 +8,7 @@ mod scale;
 mod variable;
 mod vocabulary;
 
-use critlab_logs::Trial;
+use critlab_logs::{Group, Session, Trial};
 use critlab_tables::Result;
 
 use cells::Cells;
@@ -32,11 +32,11 @@ pub(crate) enum Note {
     RangeAssumed { scale: String, range: [f64; 2] },
 }
 
-/// A column for the table of sessions, in the order of the trial's sessions.
+/// A column for the table of sessions.
 #[derive(Clone, Debug, PartialEq)]
-pub struct SessionColumn {
+pub(crate) struct SessionColumn {
     pub name: String,
-    pub values: Vec<Option<f64>>,
+    pub by_row: Vec<Option<f64>>,
 }
 
 #[derive(Default)]
@@ -83,20 +83,28 @@ impl<'a> Columns<'a> {
     /// The numbers that the analysis used for each session.
     pub fn for_sessions(&self, trial: &Trial) -> Vec<SessionColumn> {
         let mut columns: Vec<SessionColumn> = Vec::new();
-        let mut add = |name: &str, values| {
-            if columns.iter().all(|column| column.name != name) {
-                columns.push(SessionColumn { name: name.into(), values });
+        let rows = || trial.sessions().map(|session| session.row() + 1).max().unwrap_or(0);
+        let mut add = |name: &str, value: &dyn Fn(u32, &Session) -> Option<f64>| {
+            if columns.iter().any(|column| column.name == name) {
+                return;
             }
+            let mut by_row = vec![None; rows()];
+            for (user, sessions) in trial.groups.iter().flat_map(Group::by_user) {
+                for session in sessions {
+                    by_row[session.row()] = value(user, session);
+                }
+            }
+            columns.push(SessionColumn { name: name.into(), by_row });
         };
         for metric in &self.metrics {
-            add(&metric.name, trial.sessions().map(|session| metric.value(session)).collect());
+            add(&metric.name, &|_, session| metric.value(session));
         }
         for scale in &self.scales {
-            add(&scale.name, trial.sessions().map(|session| scale.score(session)).collect());
+            add(&scale.name, &|_, session| scale.score(session));
         }
         for variable in self.covariates.iter().chain(&self.moderators) {
             if let Values::Numbers { .. } = variable.values {
-                add(&variable.name, variable.of_each_session(trial).collect());
+                add(&variable.name, &|user, session| variable.value(user, session));
             }
         }
         columns

@@ -112,7 +112,7 @@ impl<'a> Variable<'a> {
     }
 
     /// In the order of the trial's sessions.
-    pub fn of_each_session(&self, trial: &Trial) -> impl Iterator<Item = Option<f64>> {
+    fn of_each_session(&self, trial: &Trial) -> impl Iterator<Item = Option<f64>> {
         let users = trial.groups.iter().flat_map(Group::by_user);
         users.flat_map(move |(user, sessions)| sessions.iter().map(move |session| self.value(user, session)))
     }

@@ -8,6 +8,7 @@ use super::Comparison;
 use super::pair_regression::PairRegression;
 use crate::adjust::{Adjustment, Unit};
 use crate::measures::{Context, Definition};
+use crate::stats::Estimate;
 
 /// Each pair has a regression of its own. They are left out if together they would read every session more often than
 /// this, as when hundreds of small groups are set against a huge one.
@@ -35,6 +36,9 @@ pub(crate) fn adjust_for_task(
     of_measure.into_par_iter().for_each(|comparison| {
         let regression = PairRegression { context, definition, adjustment, pair: pair_of(comparison) };
         let slope = regression.slopes(1, target_of, |_, is_b, row| row.push(is_b)).pop().flatten();
-        comparison.task_adjusted = slope.map(|slope| slope.estimate.effect(f64::MAX, context.confidence));
+        comparison.task_adjusted = slope.map(|slope| {
+            let users = slope.estimate.users.min(comparison.effect.users);
+            Estimate { users, ..slope.estimate }.effect(f64::MAX, context.confidence)
+        });
     });
 }

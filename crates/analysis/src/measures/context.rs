@@ -19,7 +19,14 @@ impl<'a> Context<'a> {
     pub fn new(trial: &'a Trial, asked: Option<Population>, confidence: Confidence) -> Self {
         let has_accepts = trial.has_accepts();
         let population = if has_accepts { asked.unwrap_or(Population::Accepted) } else { Population::All };
-        Self { trial, population, has_accepts, has_use: true, has_cycles: true, confidence }
+        Self { trial, population, has_accepts, has_use: trial.has_use, has_cycles: trial.has_cycles, confidence }
+    }
+
+    /// The focus in a sentence: `compound critiques`, or `browse actions`.
+    pub fn focus_words(&self) -> String {
+        let focus = self.trial.intake.focus.as_str();
+        let is_critique = self.trial.focus_is_critique || ["unit", "compound"].contains(&focus);
+        format!("{focus} {}", if is_critique { "critiques" } else { "actions" })
     }
 
     /// Whether any user met more than one group.

@@ -2,10 +2,11 @@
 
 use critlab_logs::Group;
 
-use super::tally::{GroupTally, LANES, Outcome, each_block, tally_group};
+use super::passes::{GroupTally, PooledSlope, pool_users, tally_group};
+use super::tally::{LANES, Outcome};
 use super::{Context, Measure};
 use crate::Verdict;
-use crate::stats::{Confidence, ENOUGH_USERS, Interval, Jackknife, Scale, Stratum, holm, stratified_slope};
+use crate::stats::{Confidence, ENOUGH_USERS, Estimate, Interval, Jackknife, Scale, Spread, Stratum, holm};
 use crate::verdict::SHARE_MARGIN;
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
@@ -50,31 +51,28 @@ pub(super) struct ByCycle {
     pub same_cycle: SameCycles,
 }
 
-fn slope_between_users(context: &Context, group: &Group, blocks: usize, outcome: Outcome) -> Option<Jackknife> {
-    stratified_slope(blocks * LANES, |visit| {
-        let mut strata = Vec::new();
-        for (user, sessions) in group.by_user() {
-            strata.clear();
-            each_block(context, sessions, |block, tally| {
-                let cycles = (0..LANES).map(|lane| (block * LANES + lane, tally.stratum(outcome, lane)));
-                strata.extend(cycles.take_while(|(_, stratum)| stratum.count > 0.0));
-            });
-            visit(user, &strata);
-        }
-    })
+/// `None` unless enough users both used and did not use the focus at one cycle.
+fn slope_within_users(parts: &[[f64; 2]]) -> Option<Estimate> {
+    Some(Jackknife::ratio_apart(parts)?.estimate).filter(|slope| slope.users >= ENOUGH_USERS)
+}
+
+/// `None` if at no cycle was the focus both used and not used.
+fn slope_between_users(pooled: &PooledSlope) -> Option<Estimate> {
+    let [covariation, variation] = pooled.whole;
+    let slope = covariation / variation;
+    let mut spread = Spread::default();
+    for &[lost_covariation, lost_variation] in pooled.lost.iter().filter(|[_, lost]| *lost > 0.0) {
+        let remaining = variation - lost_variation;
+        let shift = if remaining > 1e-9 { (slope * lost_variation - lost_covariation) / remaining } else { f64::NAN };
+        spread.add(shift, lost_variation);
+    }
+    (variation > 0.0).then(|| spread.estimate(slope))
 }
 
 /// It has no verdict until it has been through [`judge`].
-fn same_cycle(context: &Context, group: &Group, tally: &GroupTally, outcome: Outcome) -> Option<SameCycle> {
-    let (parts, reach) = match outcome {
-        Outcome::Length => (&tally.length_slope, f64::MAX),
-        Outcome::Completion if context.has_accepts => (&tally.completion_slope, 1.0),
-        Outcome::Completion => return None,
-    };
-    let within = Jackknife::ratio_apart(parts).filter(|slope| slope.estimate.users >= ENOUGH_USERS);
+fn same_cycle(context: &Context, within: Option<Estimate>, pooled: &PooledSlope, reach: f64) -> Option<SameCycle> {
     let within_user = within.is_some();
-    let slope = within.or_else(|| slope_between_users(context, group, tally.totals.len(), outcome))?;
-    let effect = slope.estimate.effect(reach, context.confidence);
+    let effect = within.or_else(|| slope_between_users(pooled))?.effect(reach, context.confidence);
     let effect = if within_user { effect } else { effect.untested() };
     Some(SameCycle {
         estimate: effect.difference,
@@ -104,10 +102,13 @@ pub(super) fn measure(context: &Context, group: &Group) -> ByCycle {
         return ByCycle::default();
     }
     let tally = tally_group(context, group);
-    let (length, completion) = rayon::join(
-        || same_cycle(context, group, &tally, Outcome::Length),
-        || same_cycle(context, group, &tally, Outcome::Completion),
-    );
+    let within_completion = slope_within_users(&tally.completion_slope);
+    let within_length = slope_within_users(&tally.length_slope);
+    let needs_pooling = within_completion.is_none() || within_length.is_none();
+    let [pooled_completion, pooled_length] =
+        if needs_pooling { pool_users(context, group, &tally.totals) } else { Default::default() };
+    let length = same_cycle(context, within_length, &pooled_length, f64::MAX);
+    let completion = same_cycle(context, within_completion, &pooled_completion, 1.0).filter(|_| context.has_accepts);
     let per_cycle = (1..).map_while(|cycle| use_in_cycle(context, &tally, cycle)).collect();
     ByCycle { per_cycle, same_cycle: SameCycles { length, completion } }
 }

@@ -46,7 +46,30 @@ struct Mass {
 }
 
 pub(super) struct Expected {
-    rising: Vec<Mass>,
+    masses: Vec<Mass>,
+    divide: Option<Divide>,
+}
+
+/// At the lowest frequency where the mass of all sessions reaches half. Selection finds it without sorting.
+fn divide(masses: &mut [Mass]) -> Option<Divide> {
+    let total = |masses: &[Mass]| masses.iter().map(|mass| mass.all).sum::<f64>();
+    let lowest = masses.iter().map(|mass| mass.frequency).min_by(|a, b| a.order(*b))?;
+    let mut to_reach = total(masses) / 2.0 * (1.0 - 1e-12);
+    let mut candidates = masses;
+    while candidates.len() > 1 {
+        let middle = candidates.len() / 2;
+        candidates.select_nth_unstable_by(middle, |a, b| a.frequency.order(b.frequency));
+        let (lower, upper) = candidates.split_at_mut(middle);
+        let in_lower = total(lower);
+        if in_lower >= to_reach {
+            candidates = lower;
+        } else {
+            to_reach -= in_lower;
+            candidates = upper;
+        }
+    }
+    let median = candidates[0].frequency;
+    Some(Divide { median, ties: if lowest.order(median).is_eq() { Ties::Low } else { Ties::High } })
 }
 
 impl Expected {
@@ -72,38 +95,23 @@ impl Expected {
                 cycles: cycles * chance,
             }));
         }
-        masses.sort_by(|a, b| a.frequency.order(b.frequency));
-        Self { rising: masses }
+        Self { divide: divide(&mut masses), masses }
     }
 
     fn length(&self, holds: impl Fn(Fraction) -> bool) -> Option<f64> {
         let [mut cycles, mut sessions] = [0.0; 2];
-        for mass in self.rising.iter().filter(|mass| holds(mass.frequency)) {
+        for mass in self.masses.iter().filter(|mass| holds(mass.frequency)) {
             cycles += mass.cycles;
             sessions += mass.population;
         }
         (sessions > 0.0).then(|| cycles / sessions)
     }
 
-    /// At the lowest frequency where the mass of all sessions reaches half.
-    fn divide(&self) -> Option<Divide> {
-        let half = self.rising.iter().map(|mass| mass.all).sum::<f64>() / 2.0;
-        let mut passed = 0.0;
-        for mass in &self.rising {
-            passed += mass.all;
-            if passed >= half * (1.0 - 1e-12) {
-                let is_lowest = self.rising[0].frequency.order(mass.frequency).is_eq();
-                return Some(Divide { median: mass.frequency, ties: if is_lowest { Ties::Low } else { Ties::High } });
-            }
-        }
-        None
-    }
-
     pub fn fill_in(&self, observed: &mut ByFrequency) {
         for (number, bucket) in observed.buckets.iter_mut().enumerate() {
             bucket.band.expected_length = self.length(|frequency| frequency.bucket() == number);
         }
-        if let (Some(split), Some(divide)) = (&mut observed.split, self.divide()) {
+        if let (Some(split), Some(divide)) = (&mut observed.split, self.divide) {
             let low = self.length(|frequency| !divide.is_high(frequency));
             let high = self.length(|frequency| divide.is_high(frequency));
             split.low.expected_length = low;

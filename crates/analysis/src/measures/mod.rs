@@ -9,6 +9,7 @@ mod estimates;
 mod expected;
 mod group;
 mod measure;
+mod passes;
 mod registry;
 mod shapes;
 mod split;

@@ -39,7 +39,7 @@ impl Clock {
         for session in trial.sessions() {
             if let Some(seconds) = session.seconds() {
                 gaps += u64::from(session.timed_cycles());
-                pauses += u64::from(pauses_in(session));
+                pauses += u64::from(session.pauses);
                 if seconds > 0.0 && seconds < shortest {
                     shortest = seconds;
                 }
@@ -49,7 +49,7 @@ impl Clock {
     }
 
     fn pauses(&self, session: &Session) -> u16 {
-        if self.keeps_pauses { 0 } else { pauses_in(session) }
+        if self.keeps_pauses { 0 } else { session.pauses }
     }
 
     /// A cycle with a pause counts as long as the mean of the session's other cycles. `None` if it has no other.
@@ -59,8 +59,8 @@ impl Clock {
         if self.pauses(session) == 0 {
             return Some(seconds);
         }
-        let unpaused = session.timed_cycles().checked_sub(pauses_in(session)).filter(|&cycles| cycles > 0)?;
-        Some(seconds / f64::from(unpaused) * f64::from(session.timed_cycles()))
+        let unpaused = session.timed_cycles().checked_sub(session.pauses).filter(|&cycles| cycles > 0)?;
+        Some((seconds - session.pause_seconds()) / f64::from(unpaused) * f64::from(session.timed_cycles()))
     }
 
     /// A session that was too quick for the clock counts as half a tick.
@@ -68,11 +68,6 @@ impl Clock {
     pub fn logarithm(&self, seconds: f64) -> Option<f64> {
         Some(if seconds > 0.0 { seconds } else { self.tick? / 2.0 }.ln())
     }
-}
-
-/// The log does not yet tell a session's pauses.
-fn pauses_in(_: &Session) -> u16 {
-    0
 }
 
 fn median(values: &mut [f64]) -> f64 {

@@ -39,7 +39,9 @@ impl Target {
             Design::BetweenUsers => (between_users * both * unevenness, 2.0 * (effective_users - 1.0)),
             Design::WithinUsers => {
                 // A user's level cancels only as far as they weigh the same with both strategies.
-                let mismatch = variation.mismatch.unwrap_or(2.0 * (unevenness - 1.0).min(1.0 / values_per_user));
+                // Where the pilot cannot show that, counts are taken to differ half as much as chance counts would.
+                let by_chance = (2.0 - variation.analysed) / values_per_user;
+                let mismatch = variation.mismatch.unwrap_or(by_chance.min(2.0 * (unevenness - 1.0)));
                 let uncancelled = (1.0 - self.spread_ratio).powi(2) * unevenness + self.spread_ratio * mismatch;
                 let carried = between_users - user_by_strategy;
                 (carried * uncancelled + user_by_strategy * both * unevenness, effective_users - 1.0)
@@ -52,7 +54,9 @@ impl Target {
 
         let df = df.max(1.0);
         let critical = confidence.critical(df);
-        let signal = self.difference.abs() / (variance / users).sqrt();
+        // Allowing for order costs about one user.
+        let informative = if design == Design::WithinUsers { users - 1.0 } else { users };
+        let signal = self.difference.abs() / (variance / informative).sqrt();
         let chance_at = |step: u8| {
             // Wilson and Hilferty's chi-squared quantile: the pilot's variance over the true one.
             let spread = 2.0 / (9.0 * pilot_df);

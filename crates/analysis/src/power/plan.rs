@@ -13,7 +13,7 @@ use crate::{ColumnOptions, FORMAT};
 const MOST_USERS: usize = 1 << 30;
 
 /// Lengths and other amounts have long tails, which make their variance this many times less sure than normal values'.
-const LONG_TAILS: f64 = 3.0;
+const LONG_TAILS: f64 = 2.0;
 
 /// An effect as it was written.
 #[derive(Clone, Copy, Debug)]
@@ -103,7 +103,7 @@ fn target(measure: &Measure, effect: f64, mean: f64) -> Target {
     let additive = Target { difference: effect, spread_ratio: 1.0, tails: 1.0 };
     match measure.kind {
         Kind::Length | Kind::Cycles => Target { spread_ratio: 1.0 - effect, tails: LONG_TAILS, ..additive },
-        Kind::Time => Target { difference: (1.0 - effect).ln(), ..additive },
+        Kind::Time => Target { spread_ratio: 1.0 - effect, ..additive },
         Kind::Number => Target { tails: LONG_TAILS, ..additive },
         Kind::Rating | Kind::Frequency => additive,
         Kind::Completion | Kind::TwoValued => {

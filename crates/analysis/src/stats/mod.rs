@@ -22,7 +22,7 @@ pub use holm::holm;
 pub use independence::Independence;
 pub use jackknife::{Jackknife, LeftOut, Spread};
 pub use regression::{MOST_TERMS, Observation, Regression, Terms};
-pub use stratified::{Moments, Stratum, stratified_slope};
+pub use stratified::{Moments, Stratum};
 
 /// With fewer users than this, error rates are not known to hold, and no verdict is given.
 pub const ENOUGH_USERS: usize = 6;

@@ -5,7 +5,7 @@ use super::terms::{Notation, PERCENT, SHARE, TWO_DECIMALS, Writer, lower_or_high
 use crate::measures::{GroupResult, Measure, Population, SameCycle, Split};
 use crate::stats::Effect;
 use crate::words::{Style, capitalised, counted};
-use crate::{Analysis, Verdict, focus_words};
+use crate::{Analysis, Verdict};
 
 pub(crate) fn overview(analysis: &Analysis, group: &GroupResult) -> Option<String> {
     let length = group.length?;
@@ -23,7 +23,7 @@ pub(crate) fn overview(analysis: &Analysis, group: &GroupResult) -> Option<Strin
         text += &format!(" The median session took {} s.", Style::Significant.write(time.median));
     }
     if let Some(frequency) = group.frequency {
-        let focus = focus_words(&analysis.focus);
+        let focus = &analysis.focus_words;
         text += &format!(" In the average session, {focus} made up {} of the feedback.", SHARE.write(frequency.mean));
     }
     Some(text)
@@ -83,7 +83,7 @@ pub(crate) fn use_and_length(analysis: &Analysis, group: &GroupResult, is_correc
     let mut text =
         if analysis.strategies.len() > 1 { format!("with {}, ", writer.label(&group.name)) } else { String::new() };
     text += &format!("for {} at the same cycle, ", if effect.within_user { "the same user" } else { "all users" });
-    text += &cycles_left_claim(effect, &focus_words(&analysis.focus), &figures(effect, Measure::length()));
+    text += &cycles_left_claim(effect, &analysis.focus_words, &figures(effect, Measure::length()));
     if let Some(completion) = &group.same_cycle.completion
         && (completion.verdict.differs() || effect.verdict == Verdict::Mixed)
     {

@@ -38,7 +38,11 @@ pub(super) fn of_moderator(writer: &Writer, moderation: &Moderation, adjustments
     let measure = writer.measure(&moderation.metric);
     let notation = if moderation.is_relative { Notation { style: SHARE, unit: "" } } else { Notation::of(measure) };
     let effect_at = |at: &EffectAt| {
-        let place = at.level.clone().or(at.value.map(|value| Style::Significant.write(value))).unwrap_or_default();
+        let place = at
+            .level
+            .clone()
+            .or(at.value.map(|value| Style::Significant.write(value).trim_end_matches(".00").into()))
+            .unwrap_or_default();
         format!("{} at {moderator} = {place}", notation.write(at.effect.difference))
     };
     let (quoted, change, change_notation) = match &moderation.levels {

@@ -3,6 +3,7 @@
 use critlab_logs::{Trial, Warning};
 use critlab_tables::time::{DAY, is_time};
 
+use crate::adjust::ORDER;
 use crate::compare::{Choice, MOST_GROUPS_PAIRED};
 use crate::factorial::Flaw;
 use crate::measures::Clock;
@@ -68,7 +69,7 @@ pub(crate) fn confounded(analysis: &Analysis) -> Option<Warning> {
         "The difference between {} and {} cannot be told apart from the effect of {terms}, so it gets no verdict.",
         comparison.b, comparison.a
     );
-    Some(Warning::new("confounded", message).next(if comparison.confounded_with == [crate::adjust::ORDER] {
+    Some(Warning::new("confounded", message).next(if comparison.confounded_with == [ORDER] {
         "Nearly everyone met the groups in one order. Next time, vary the order between users."
     } else {
         "Leave out any covariate that the group decides, and vary the order between users."
@@ -76,7 +77,7 @@ pub(crate) fn confounded(analysis: &Analysis) -> Option<Warning> {
 }
 
 pub(crate) fn pauses(analysis: &Analysis, clock: &Clock) -> Option<Warning> {
-    let minutes = 5;
+    let minutes = critlab_logs::PAUSE_SECONDS / 60.0;
     if clock.keeps_pauses {
         let message = format!(
             "Gaps of over {minutes} minutes between cycles are usual in this log, so they count as time spent."

@@ -29,8 +29,7 @@ impl Study {
     }
 
     pub(super) fn analyse_trial(&self, trial: Trial, watch: &Watch) -> Result<Results> {
-        let mut options = self.analysis_options()?;
-        options.columns.decimal = self.settings.reading.decimal.or(trial.decimal);
+        let options = self.analysis_options()?;
         let mut provenance = self.provenance(None)?;
         provenance.add_log(&trial.intake, options.keep_ids);
         self.results(trial, &options, provenance, watch)

@@ -1,5 +1,5 @@
+use critlab_analysis::plan_trial;
 use critlab_analysis::power::{EffectSize, PowerOptions};
-use critlab_analysis::{ColumnOptions, plan_trial};
 use critlab_tables::Watch;
 
 use crate::error::require;
@@ -42,7 +42,7 @@ impl Study {
             confidence,
             population: settings.population(),
             sessions_per_user,
-            columns: ColumnOptions { decimal: self.settings.reading.decimal.or(trial.decimal), ..columns },
+            columns,
         };
         let plan = plan_trial(&trial, &options)?;
         Ok(Answer::new(&plan, critlab_report::power::summary(&plan)))

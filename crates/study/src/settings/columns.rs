@@ -131,7 +131,6 @@ impl AnalysisSettings {
             moderators: keyed(&self.moderator, log),
             answers: self.answer.iter().map(|given| answer(given)).collect::<Result<BTreeMap<_, _>>>()?,
             no_answers: self.no_answer.iter().map(|given| no_answer(given, log)).collect(),
-            decimal: None,
         };
         for Column { name, key } in options.covariates.iter().chain(&options.moderators) {
             if [Role::User, Role::Session].iter().any(|role| role.name() == key) {

@@ -4,7 +4,6 @@
 use critlab_logs::Session;
 
 use super::Inputs;
-use crate::focus_words;
 use crate::measures::{Definition, Kind, Measure};
 use crate::stats::Scale;
 
@@ -12,7 +11,7 @@ pub(super) fn define(inputs: Inputs) -> Vec<Definition> {
     if !inputs.context.has_use {
         return Vec::new();
     }
-    let label = format!("use of {}", focus_words(&inputs.context.trial.intake.focus));
+    let label = format!("use of {}", inputs.context.focus_words());
     let frequency =
         |session: &Session| (session.feedback() > 0).then(|| f64::from(session.used) / f64::from(session.feedback()));
     vec![Definition::new(Measure::new(Measure::FREQUENCY, Kind::Frequency, label), Scale::Within(0.0, 1.0), frequency)]
