@@ -2,6 +2,7 @@
 //! docs/statistics.md.
 
 mod cases;
+mod leaving;
 mod model;
 mod plans;
 mod rates;
@@ -19,7 +20,13 @@ const TRIALS: u64 = 2000;
 /// Prints a table, from this many trials for each setting.
 type Part = fn(u64);
 
-const PARTS: &[(&str, Part)] = &[("designs", designs), ("studies", studies), ("verdicts", verdicts), ("plans", plans)];
+const PARTS: &[(&str, Part)] = &[
+    ("designs", designs),
+    ("studies", studies),
+    ("verdicts", verdicts),
+    ("plans", plans),
+    ("leaving", |trials| leaving::print_table(trials / 4)),
+];
 
 fn header(titles: &str) {
     println!("\n| {titles} |\n|:--|{}", "--:|".repeat(titles.matches('|').count()));

@@ -53,8 +53,3 @@ pub use wording::interval_name;
 
 /// The version of the JSON documents.
 pub const FORMAT: u32 = 1;
-
-/// The focus in a sentence: `compound critiques`, or `browse actions`.
-pub fn focus_words(focus: &str) -> String {
-    format!("{focus} {}", if ["unit", "compound"].contains(&focus) { "critiques" } else { "actions" })
-}

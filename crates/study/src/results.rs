@@ -5,7 +5,6 @@ use std::path::Path;
 
 use critlab_analysis::{Analysis, Trial};
 use critlab_experiments::replay::Replay;
-use critlab_logs::export::sessions_frame;
 use critlab_report::{Chart, ChartFormat, DataColumn, Document, Figures, Provenance, Summary, Table, Values};
 use critlab_tables::{Frame, OutputFormat, Watch};
 
@@ -88,7 +87,7 @@ impl Results {
     fn sessions(&self, is_saved: bool) -> Option<Frame> {
         let Content::Analysis { analysis, trial, keep_ids } = &self.content else { return None };
         let group = if analysis.grouped_by == ["strategy"] { "strategy" } else { "group" };
-        Some(sessions_frame(trial, analysis.population, group, *keep_ids || !is_saved))
+        Some(analysis.sessions_frame(trial, group, *keep_ids || !is_saved))
     }
 
     fn session_files(&self) -> Result<Vec<(String, Vec<u8>)>> {

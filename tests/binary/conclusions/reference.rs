@@ -35,6 +35,26 @@ fn the_study_matches_statsmodels_and_pingouin() {
     }
 }
 
+/// Where order is balanced and explains nothing, a large log skips most of the regression. A covariate that explains
+/// nothing either brings the whole of it back.
+#[test]
+fn the_short_way_for_large_logs_agrees_with_the_whole_regression() {
+    let mut log = String::from("session,user,strategy,position,length,ending,spare\n");
+    for user in 0..12_000usize {
+        for position in 1..=2 {
+            let is_b = (user < 6020) == (position == 2);
+            let noise = (user * 7919 + position * 104_729).pow(2) % 10_007 % 5;
+            let length = 3 + user % 7 + noise + usize::from(is_b && user % 11 == 0);
+            let strategy = if is_b { "b" } else { "a" };
+            log += &format!("{user}-{position},{user},{strategy},{position},{length},accepted,{}\n", user % 3);
+        }
+    }
+    let folder = Folder::with(&[("log.csv", &log)]);
+    let [short, whole] = ["", "--covariate spare"].map(|option| folder.json(&format!("analyse log.csv {option}")));
+    assert_close(&short["comparisons"][0]["difference"], &whole["comparisons"][0]["difference"], 1e-7, "difference");
+    assert_close(&short["comparisons"][0]["t"], &whole["comparisons"][0]["t"], 1e-3, "t");
+}
+
 /// Past 2,000 users the regression is not solved again for each.
 #[test]
 fn many_users() {

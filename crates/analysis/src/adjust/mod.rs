@@ -86,28 +86,14 @@ impl<'a> Adjustment<'a> {
         }
     }
 
-    /// The order, if it is all that there is to adjust for. Units at one place then share a row of terms.
-    fn order_alone(&self) -> Option<&Order> {
-        self.order.as_ref().filter(|_| self.covariates.is_empty())
-    }
-
-    /// A table for [`Self::row`] to use.
-    pub fn new_terms(&self) -> Terms {
+    /// If order is all that there is to adjust for, units at one place share a row of terms. Gives those rows, and the
+    /// way to find a unit's.
+    pub fn shared_rows(&self) -> Option<(Terms, impl Fn(&Unit) -> u32)> {
+        let order = self.order.as_ref().filter(|_| self.covariates.is_empty())?;
         let mut terms = Terms::new(self.width());
-        if let Some(order) = self.order_alone() {
-            for place in order.places() {
-                terms.add_row(|row| order.write_terms(place, row));
-            }
+        for place in order.places() {
+            terms.add_row(|row| order.write_terms(place, row));
         }
-        terms
-    }
-
-    /// The number of a unit's row of terms, which is added if need be.
-    #[inline]
-    pub fn row(&self, unit: &Unit, terms: &mut Terms) -> u32 {
-        match self.order_alone() {
-            Some(order) => order.number(order.place(unit.group, unit.session, unit.level)),
-            None => terms.add_row(|row| self.write_terms(unit, row)),
-        }
+        Some((terms, move |unit: &Unit| order.number(order.place(unit.group, unit.session, unit.level))))
     }
 }

@@ -39,10 +39,17 @@ fn ran_in_blocks(trial: &Trial) -> bool {
     }
     let mut groups_met = vec![0u8; trial.users];
     let mut went_back = vec![false; trial.users];
+    let mut returns = 0.0;
     for (user, sessions) in trial.groups.iter().flat_map(Group::by_user) {
         let [first, last] = first_and_last(sessions);
         groups_met[user as usize] += 1;
-        went_back[user as usize] |= usize::from(last - first) >= sessions.len();
+        if usize::from(last - first) >= sessions.len() && !went_back[user as usize] {
+            went_back[user as usize] = true;
+            returns += 1.0;
+        }
+        if returns > (1.0 - BLOCKED_SHARE) * trial.users as f64 + 1.0 {
+            return false;
+        }
     }
     let met_several = || groups_met.iter().zip(&went_back).filter(|(groups, _)| **groups > 1);
     met_several().filter(|(_, went_back)| !**went_back).count() as f64 >= BLOCKED_SHARE * met_several().count() as f64

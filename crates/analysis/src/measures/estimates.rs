@@ -3,9 +3,10 @@
 use critlab_logs::Group;
 use rayon::prelude::*;
 
+use super::adjusted::{Adjusted, adjust};
 use super::{Context, Definition, Measure, MetricLevel};
-use crate::adjust::{Adjustment, Unit};
-use crate::stats::{Confidence, Estimate, Jackknife, Mean, Observation, Regression, Scale};
+use crate::adjust::Adjustment;
+use crate::stats::{Confidence, Estimate, Jackknife, Mean, Scale};
 
 /// A measure's mean in one group.
 #[derive(Clone, Debug)]
@@ -79,12 +80,12 @@ impl Measured {
     }
 }
 
-fn unadjusted(context: &Context, definition: &Definition) -> Vec<Option<Measured>> {
-    let shares_users = context.shares_users();
+/// With `keeps_users`, the means can be set against each other even if they share users.
+fn observed(context: &Context, definition: &Definition, keeps_users: bool) -> Vec<Option<Measured>> {
     let measure = |group: &Group| {
         let mut sums = Accumulator::new(group);
         definition.each_value(group, |session, value| sums.add(session.member, value));
-        let mean = if shares_users {
+        let mean = if keeps_users {
             Jackknife::ratio(&group.users, &sums.by_user)
         } else {
             Jackknife::ratio_apart(&sums.by_user)
@@ -94,25 +95,22 @@ fn unadjusted(context: &Context, definition: &Definition) -> Vec<Option<Measured
     context.trial.groups.par_iter().map(measure).collect()
 }
 
-/// One regression of the measure on the groups and the adjustment's terms.
 fn adjusted(context: &Context, definition: &Definition, adjustment: &Adjustment) -> Vec<Option<Measured>> {
-    let mut terms = adjustment.new_terms();
-    let mut strata = Vec::new();
-    let mut groups = Vec::new();
-    for (position, group) in context.trial.groups.iter().enumerate() {
-        let mut sums = Accumulator::new(group);
-        let mut observations = Vec::with_capacity(definition.level.units(group));
-        definition.each_value(group, |session, value| {
-            sums.add(session.member, value);
-            let unit =
-                Unit { group: position, user: group.users[session.member as usize], session, level: definition.level };
-            observations.push(Observation { user: unit.user, row: adjustment.row(&unit, &mut terms), value });
-        });
-        groups.push(sums.measured(Jackknife::ratio_apart(&sums.by_user), definition.scale));
-        strata.push(observations);
+    match adjust(context.trial, definition, adjustment) {
+        Adjusted::Means(means) => {
+            let groups = observed(context, definition, false).into_iter().zip(means);
+            groups.map(|(measured, mean)| Some(Measured { jackknife: mean?, ..measured? })).collect()
+        }
+        Adjusted::Slightly(additions) => {
+            let mut groups = observed(context, definition, true);
+            for (group, addition) in groups.iter_mut().zip(additions) {
+                if let Some(measured) = group {
+                    measured.jackknife.estimate.value += addition;
+                }
+            }
+            groups
+        }
     }
-    let means = Regression { strata: &strata, terms: &terms, users: context.trial.users }.adjusted_means();
-    groups.into_iter().zip(means).map(|(measured, mean)| Some(Measured { jackknife: mean?, ..measured? })).collect()
 }
 
 pub(crate) struct MeasureEstimates {
@@ -132,7 +130,7 @@ impl Estimates {
     pub fn new(context: &Context, definitions: &[Definition], adjustment: &Adjustment) -> Self {
         let estimate = |definition: &Definition| {
             let groups = if adjustment.width() == 0 {
-                unadjusted(context, definition)
+                observed(context, definition, context.shares_users())
             } else {
                 adjusted(context, definition, adjustment)
             };

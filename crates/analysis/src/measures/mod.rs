@@ -1,6 +1,7 @@
 //! What is measured. The `registry` holds the measures that groups are compared on, and the other files each give one
 //! part of a group's own results.
 
+mod adjusted;
 mod completion_curve;
 mod context;
 mod cycles;

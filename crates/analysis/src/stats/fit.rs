@@ -5,41 +5,55 @@ use std::sync::Arc;
 use super::cholesky::{Cholesky, dot};
 use super::normal_equations::{Centre, Matrix, NormalEquations, add_scaled, add_square};
 use super::shared::{SharedError, Slopes};
-use super::{Jackknife, LeftOut, Observation};
+use super::{Jackknife, LeftOut, Observation, Strata};
 
 /// With more users, one user's absence hardly changes the normal equations, and they are not solved again.
 const MOST_USERS_REFITTED: usize = 2000;
 
-/// A residual below this share of the values' reach is rounding.
-const ROUNDING: f64 = 1e-11;
-
-/// The observations of one user in one stratum, which come together.
-fn by_user(stratum: &[Observation]) -> impl Iterator<Item = &[Observation]> {
-    stratum.chunk_by(|a, b| a.user == b.user)
-}
+/// A residual below this share of the values' standard deviation is rounding.
+const ROUNDING: f64 = 1e-10;
 
 pub(super) struct Fit<'a, const WIDTH: usize> {
-    strata: &'a [Vec<Observation>],
+    strata: &'a dyn Strata,
     rows: &'a [[f64; WIDTH]],
     width: usize,
     equations: NormalEquations<WIDTH>,
     factor: Cholesky,
     slopes: [f64; WIDTH],
+    rounding: f64,
     /// For each user, how the slopes move without them.
     shifts: Vec<[f64; WIDTH]>,
     is_present: Vec<bool>,
 }
 
 impl<'a, const WIDTH: usize> Fit<'a, WIDTH> {
-    pub fn new(strata: &'a [Vec<Observation>], rows: &'a [[f64; WIDTH]], width: usize, users: usize) -> Self {
+    pub fn new(strata: &'a dyn Strata, rows: &'a [[f64; WIDTH]], width: usize, users: usize) -> Self {
         let equations = NormalEquations::new(strata, rows);
-        let factor = Cholesky::new(&equations.sizes[..width], |row, column| equations.products[row][column]);
-        let mut slopes = equations.with_value;
-        factor.solve(&mut slopes[..width]);
-        let mut fit =
-            Self { strata, rows, width, equations, factor, slopes, shifts: Vec::new(), is_present: Vec::new() };
+        let (factor, slopes) = equations.solve(width);
+        let rounding = ROUNDING * (equations.squares / equations.observations() as f64).sqrt();
+        let mut fit = Self {
+            strata,
+            rows,
+            width,
+            equations,
+            factor,
+            slopes,
+            rounding,
+            shifts: Vec::new(),
+            is_present: Vec::new(),
+        };
         fit.leave_each_user_out(users);
         fit
+    }
+
+    /// Visits the observations of each user in a stratum.
+    #[inline(always)]
+    fn each_user(&self, stratum: usize, mut visit: impl FnMut(&[Observation])) {
+        self.strata.each_run(stratum, &mut |run| {
+            for observations in run.chunk_by(|a, b| a.user == b.user) {
+                visit(observations);
+            }
+        });
     }
 
     /// An observation's terms, measured from their stratum's means, and its residual.
@@ -48,7 +62,7 @@ impl<'a, const WIDTH: usize> Fit<'a, WIDTH> {
         let mut terms = self.rows[observation.row as usize];
         add_scaled(&mut terms, &centre.terms, -1.0);
         let residual = observation.value - centre.value - dot(&terms, &self.slopes);
-        (terms, if residual.abs() > ROUNDING * self.equations.reach { residual } else { 0.0 })
+        (terms, if residual.abs() > self.rounding { residual } else { 0.0 })
     }
 
     /// A row of the inverse of the normal equations.
@@ -65,8 +79,8 @@ impl<'a, const WIDTH: usize> Fit<'a, WIDTH> {
         let mut is_present = vec![false; users];
         let refitted = if users <= MOST_USERS_REFITTED { users } else { 0 };
         let mut products_taken: Vec<Matrix<WIDTH>> = vec![[[0.0; WIDTH]; WIDTH]; refitted];
-        for (stratum, centre) in self.strata.iter().zip(&self.equations.centres) {
-            for observations in by_user(stratum) {
+        for (stratum, centre) in self.equations.centres.iter().enumerate() {
+            self.each_user(stratum, |observations| {
                 let user = observations[0].user as usize;
                 let mut score = scores[user];
                 let mut term_sums = [0.0; WIDTH];
@@ -80,14 +94,14 @@ impl<'a, const WIDTH: usize> Fit<'a, WIDTH> {
                         add_square(taken, &terms, 1.0);
                     }
                 }
-                let others = (stratum.len() - observations.len()).max(1) as f64;
+                let others = (centre.size - observations.len()).max(1) as f64;
                 add_scaled(&mut score, &term_sums, residual_sum / others);
                 if let Some(taken) = products_taken.get_mut(user) {
                     add_square(taken, &term_sums, 1.0 / others);
                 }
                 scores[user] = score;
                 is_present[user] = true;
-            }
+            });
         }
         let inverse: Vec<[f64; WIDTH]> = (0..self.width).map(|term| self.inverse_row(term)).collect();
         for (user, score) in scores.iter_mut().enumerate() {
@@ -124,32 +138,25 @@ impl<'a, const WIDTH: usize> Fit<'a, WIDTH> {
 
     /// How a stratum's mean moves without one user, apart from what the slopes do to every stratum.
     #[inline(always)]
-    fn left_out(&self, observations: &[Observation], centre: &Centre<WIDTH>, stratum_size: usize) -> LeftOut {
+    fn left_out(&self, observations: &[Observation], centre: &Centre<WIDTH>) -> LeftOut {
         let user = observations[0].user;
         let mut residual_sum = 0.0;
         for observation in observations {
             let (terms, residual) = self.centred(observation, centre);
             residual_sum += residual - dot(&terms, &self.shifts[user as usize]);
         }
-        let others = (stratum_size - observations.len()) as f64;
+        let others = (centre.size - observations.len()) as f64;
         LeftOut { user, shift: -residual_sum / others, weight: observations.len() as f64 }
     }
 
     pub fn adjusted_means(self) -> Vec<Option<Jackknife>> {
-        let total: usize = self.strata.iter().map(Vec::len).sum();
-        let mut overall = [0.0; WIDTH];
-        for (stratum, centre) in self.strata.iter().zip(&self.equations.centres) {
-            add_scaled(&mut overall, &centre.terms, stratum.len() as f64 / total as f64);
-        }
         let (covariance, shrinkage) = self.slope_covariance();
         let slopes = Arc::new(Slopes { covariance, normal_equations: self.factor.clone() });
         let mut left_out = Vec::new();
-        let mut means = Vec::with_capacity(self.strata.len());
-        for (stratum, centre) in self.strata.iter().zip(&self.equations.centres) {
+        let mut means = Vec::new();
+        for (stratum, (centre, loadings)) in self.equations.centres.iter().zip(self.equations.loadings()).enumerate() {
             left_out.clear();
-            left_out.extend(by_user(stratum).map(|observations| self.left_out(observations, centre, stratum.len())));
-            let mut loadings = overall;
-            add_scaled(&mut loadings, &centre.terms, -1.0);
+            self.each_user(stratum, |observations| left_out.push(self.left_out(observations, centre)));
             let mut mean = Jackknife::new(centre.value + dot(&loadings, &self.slopes), left_out.iter().copied());
             let mut covariances = [0.0; WIDTH];
             mean.influences.each(|user, influence| {
@@ -159,9 +166,9 @@ impl<'a, const WIDTH: usize> Fit<'a, WIDTH> {
                 slopes: slopes.clone(),
                 loadings: loadings[..self.width].to_vec(),
                 covariances: covariances[..self.width].iter().map(|sum| sum * shrinkage.sqrt()).collect(),
-                plain_variance: 1.0 / stratum.len() as f64,
+                plain_variance: 1.0 / centre.size as f64,
             });
-            means.push((!stratum.is_empty()).then_some(mean));
+            means.push((centre.size > 0).then_some(mean));
         }
         means
     }
@@ -175,11 +182,13 @@ impl<'a, const WIDTH: usize> Fit<'a, WIDTH> {
         }
         let inverse_row = self.inverse_row(term);
         let mut weights = vec![0.0; self.shifts.len()];
-        for (stratum, centre) in self.strata.iter().zip(&self.equations.centres) {
-            for observation in stratum {
-                let (terms, _) = self.centred(observation, centre);
-                weights[observation.user as usize] += dot(&terms, &inverse_row).powi(2);
-            }
+        for (stratum, centre) in self.equations.centres.iter().enumerate() {
+            self.strata.each_run(stratum, &mut |run| {
+                for observation in run {
+                    let (terms, _) = self.centred(observation, centre);
+                    weights[observation.user as usize] += dot(&terms, &inverse_row).powi(2);
+                }
+            });
         }
         let users = self.shifts.iter().zip(&weights).zip(0..);
         let left_out = users.map(|((shift, &weight), user)| LeftOut { user, shift: shift[term], weight });

@@ -12,6 +12,7 @@ mod jackknife;
 mod normal_equations;
 mod regression;
 mod shared;
+mod strata;
 mod stratified;
 pub mod two_samples;
 
@@ -21,7 +22,8 @@ pub use estimate::{Effect, Estimate, Interval, Mean, Scale};
 pub use holm::holm;
 pub use independence::Independence;
 pub use jackknife::{Jackknife, LeftOut, Spread};
-pub use regression::{MOST_TERMS, Observation, Regression, Terms};
+pub use regression::{MOST_TERMS, Regression, Terms};
+pub use strata::{Observation, Strata};
 pub use stratified::{Moments, Stratum};
 
 /// With fewer users than this, error rates are not known to hold, and no verdict is given.

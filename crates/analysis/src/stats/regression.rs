@@ -2,21 +2,14 @@
 //!
 //! Strata are absorbed, by measuring everything from their means, so a thousand cost no more than two.
 
-use super::Jackknife;
 use super::fit::Fit;
+use super::normal_equations::NormalEquations;
+use super::{Jackknife, Strata};
 
 /// Rows of terms are padded with zeros to one of these widths, so that loops over them have a fixed length.
 const NARROW: usize = 4;
 const MEDIUM: usize = 12;
 pub const MOST_TERMS: usize = 48;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Observation {
-    pub user: u32,
-    /// Its row in the [`Terms`].
-    pub row: u32,
-    pub value: f64,
-}
 
 /// The explanatory terms, which should be of about unit size. Observations with the same terms may share a row.
 #[derive(Clone, Debug)]
@@ -43,8 +36,7 @@ impl Terms {
 }
 
 pub struct Regression<'a> {
-    /// Each in rising order of user. Some may be empty.
-    pub strata: &'a [Vec<Observation>],
+    pub strata: &'a dyn Strata,
     pub terms: &'a Terms,
     /// Users are numbered below this.
     pub users: usize,
@@ -62,6 +54,16 @@ impl Regression<'_> {
             MEDIUM => self.fit::<MEDIUM>().adjusted_means(),
             _ => self.fit::<MOST_TERMS>().adjusted_means(),
         }
+    }
+
+    /// What adjustment adds to each stratum's mean, if it is too slight to change the means' errors. That takes one
+    /// pass over the observations, and is usual in a large log with a random order.
+    pub fn slight_adjustments(&self) -> Option<Vec<f64>> {
+        if self.terms.padded_width != NARROW {
+            return None;
+        }
+        NormalEquations::<NARROW>::new(self.strata, self.terms.values.as_chunks().0)
+            .slight_adjustments(self.terms.width)
     }
 
     /// The slopes of the first `count` terms. `None` for one that the data do not determine.

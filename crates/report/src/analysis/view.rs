@@ -3,7 +3,7 @@
 use critlab_analysis::measures::{GroupResult, Population};
 use critlab_analysis::why::GroupWhy;
 use critlab_analysis::words::{capitalised, count, counted};
-use critlab_analysis::{Analysis, Topic, focus_words, interval_name};
+use critlab_analysis::{Analysis, Topic, interval_name};
 
 use crate::chart::{Axis, Dot, Forest, ForestRow, Plot};
 use crate::{Block, Figures};
@@ -37,7 +37,7 @@ impl<'a> View<'a> {
             groups: &analysis.strategies,
             figures,
             group: capitalised(&analysis.grouped_by.join(" / ")),
-            focus: focus_words(&analysis.focus),
+            focus: analysis.focus_words.clone(),
             interval: interval_name(analysis.confidence),
         }
     }
