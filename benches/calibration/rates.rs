@@ -44,7 +44,7 @@ struct Truth {
 
 impl Truth {
     fn of(model: Model) -> Self {
-        let sessions = Model { design: Design::Within, users: 20_000, effect: 0.0, ..model }.sessions(u64::MAX);
+        let sessions = Model { design: Design::Within, users: 30_000, effect: 0.0, ..model }.sessions(u64::MAX);
         let mean = |value: fn(&Session) -> Option<f64>| {
             sessions.iter().filter_map(value).sum::<f64>() / sessions.iter().filter_map(value).count() as f64
         };
