@@ -96,6 +96,27 @@ fn two_people_who_cannot_be_told_apart_are_named_as_a_doubt() {
 }
 
 #[test]
+fn talk_with_no_speakers_is_named_as_a_doubt() {
+    let log = json!([{"log": [{"text": "hi"}, {"text": "hello"}]}]).to_string();
+    assert_says(&init_and_analyse("log.json", &log).0, &["no column says who speaks"]);
+}
+
+#[test]
+fn turns_may_lie_several_arrays_deep() {
+    let steps = ["critique", "critique", "accept"].map(|word| json!({"event": word}));
+    let person = |id: &str| json!({"pid": id, "tasks": [{"task": 1, "steps": steps}, {"task": 2, "steps": steps}]});
+    let log = json!({"participants": [person("p1"), person("p2")]}).to_string();
+    let expected = json!([{"users": 2, "sessions": 4, "accepted": 4, "length": {"mean": 3}}]);
+    assert_has(&init_and_analyse("log.json", &log).1, expected);
+}
+
+#[test]
+fn a_log_may_be_written_newest_first() {
+    let log = "session,time,command\na,10:00:09,quit\na,10:00:05,more\na,10:00:00,more\n";
+    assert_has(&init_and_analyse("log.csv", log).1, json!([{"abandoned": 1}]));
+}
+
+#[test]
 fn views_in_a_click_log_are_cycles_and_a_basket_is_no_purchase() {
     let log = "visit,event\n1,view\n1,view\n1,cart\n1,purchase\n2,view\n2,view\n3,view\n3,cart\n3,remove_from_cart\n";
     assert_has(&init_and_analyse("log.csv", log).1, json!([{"sessions": 3, "accepted": 1, "length": {"mean": 4}}]));

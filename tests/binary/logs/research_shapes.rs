@@ -1,5 +1,5 @@
 //! The files in `tests/inputs/shapes`: miniatures of public research logs. Those that need only a reader are tested
-//! in `formats`, and the catalogues in `engine`.
+//! in `formats`, the catalogues in `engine`, and ratings of each turn in `conclusions`.
 
 use serde_json::{Value, json};
 
@@ -46,6 +46,7 @@ fn a_log_needs_no_actions() {
     let results = analyse("no-action.csv");
     has_one_group(&results, json!({"sessions": 2, "length": {"mean": 2.5}}));
     assert!(warnings(&results).contains(&"no-actions"));
+    assert!(!Folder::with(&[]).run(&format!("analyse {SHAPES}/no-action.csv")).contains("0.0%"));
 }
 
 #[test]

@@ -54,6 +54,8 @@ impl Draft<'_> {
         let Some((score, column)) = scored.min_by_key(|&(score, _)| std::cmp::Reverse(score)) else { return };
         let certainty = if score >= 6 { Certainty::Sure } else { Certainty::Guess };
         self.give(Role::Action, column, certainty, "it seems to say what the user did");
+        let has_many_labels = |row: usize| labels_of(column.cell(row)).count() > 2;
+        self.proposal.lumps_turns = self.sample.turns.is_some() && share(0..column.codes.len(), has_many_labels) > 0.5;
     }
 
     /// `None` if a column cannot hold actions. A fitting name and known words each count.

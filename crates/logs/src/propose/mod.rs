@@ -6,6 +6,7 @@
 
 mod actions;
 mod draft;
+mod groups;
 mod names;
 mod order;
 mod outcomes;
@@ -54,6 +55,8 @@ pub struct Proposal {
     talk: Option<String>,
     /// The rows stand in another order than their cycle numbers give.
     is_shuffled: bool,
+    /// Most rows have many actions, so the turns may lie deeper in the documents.
+    lumps_turns: bool,
     is_cut_short: bool,
 }
 
@@ -86,6 +89,7 @@ impl Proposal {
             sides: None,
             talk: None,
             is_shuffled: false,
+            lumps_turns: false,
             is_cut_short: false,
         }
     }
@@ -139,6 +143,7 @@ pub(crate) fn propose(
 enum Merit {
     Unreadable,
     Faulty,
+    LumpsTurns,
     Works,
     HasSpeakers,
 }
@@ -147,6 +152,7 @@ fn merit(tried: &Result<Tried>) -> Merit {
     match tried {
         Err(_) => Merit::Unreadable,
         Ok(tried) if !tried.works() => Merit::Faulty,
+        Ok(tried) if tried.proposal.lumps_turns && tried.proposal.sides.is_none() => Merit::LumpsTurns,
         Ok(tried) if tried.proposal.sides.is_none() => Merit::Works,
         Ok(_) => Merit::HasSpeakers,
     }

@@ -40,7 +40,7 @@ fn names_of(role: Role) -> [&'static str; 2] {
         Role::Item => ["item product recommendation recommended", "movie case sku article restaurant track"],
         Role::Action => [
             "action act event intent activity dialogueact dialogact aktion ereignis accion evento",
-            "feedback behavior behaviour interaction verb operation move type kind label",
+            "feedback behavior behaviour interaction verb operation command button move type kind label",
         ],
         Role::Critique => ["critique tweak", ""],
         Role::Offered => ["offered offer", ""],

@@ -83,6 +83,19 @@ impl Draft<'_> {
         if let Some(column) = self.column(Role::Time).filter(|column| column.distinct() > 0 && format.is_none()) {
             self.explain_times(column);
         }
+        if let Some(column) = self.column(Role::Time) {
+            self.order_turns(column);
+        }
+    }
+
+    /// What a word means depends on whether it comes last, and a log may be written newest first.
+    fn order_turns(&mut self, column: &Column) {
+        let times = Times::new(column, self.proposal.options.time_format.as_deref());
+        let scale = times.scale(self.proposal.options.dates);
+        let time = |row: &usize| scale.resolve(times.stamps[*row]);
+        for rows in self.turns.0.iter_mut().filter(|rows| rows.iter().all(|row| is_time(time(row)))) {
+            rows.sort_by_key(time);
+        }
     }
 
     /// `None` unless a column's times move on within sessions.

@@ -32,6 +32,11 @@ impl Draft<'_> {
                 self.free().filter(|column| self.takes_turns(column)).min_by_key(|column| column.distinct())
             {
                 self.choose_side(column);
+            } else if let Some(talk) = self.proposal.talk.as_ref().filter(|_| self.column(Role::Action).is_none()) {
+                self.proposal.doubts.push(format!(
+                    "`{talk}` seems to hold talk, but no column says who speaks, so every row counts as the user's. \
+                     If some are the system's, name the user's with `only-rows`."
+                ));
             }
         }
         let speaker = self.column(Role::Speaker);
@@ -53,9 +58,12 @@ impl Draft<'_> {
     /// Whether a column calls the user by a known word, and has another side in the same sessions.
     fn has_both_sides(&self, column: &Column) -> bool {
         let is_known = |cell: &str| is_user(cell.as_bytes()) || is_system(cell.as_bytes());
+        // Besides both sides, an event log may have kinds of rows that are neither's.
+        let least_known = if column.values().any(|value| is_system(value.as_bytes())) { 0.3 } else { 0.8 };
         let filled = (0..column.codes.len()).filter(|&row| column.codes[row] != 0);
-        let is_plain =
-            || is_named_for(Role::Speaker, &column.name) || share(filled, |row| is_known(column.cell(row))) >= 0.8;
+        let is_plain = || {
+            is_named_for(Role::Speaker, &column.name) || share(filled, |row| is_known(column.cell(row))) >= least_known
+        };
         column.values().any(|value| is_user(value.as_bytes())) && is_plain() && !self.sessions.hold_constant(column)
     }
 
@@ -75,6 +83,7 @@ impl Draft<'_> {
             (2..=3).contains(&rows.iter().map(|&row| column.codes[row]).collect::<HashSet<_>>().len())
         };
         column.could_be_names()
+            && self.proposal.talk.as_ref() != Some(&column.name)
             && column.filled_share() >= 0.9
             && share(self.sessions.0.iter().filter(|rows| rows.len() > 1), has_two) >= 0.7
             && share(self.sessions.neighbours(), |(row, next)| column.codes[row] != column.codes[next]) >= least_changes
