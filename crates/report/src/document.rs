@@ -24,7 +24,6 @@ impl Block {
         if table.rows.len() > most_rows { Self::Detail(table) } else { Self::Table(table) }
     }
 
-    #[allow(dead_code)]
     pub(crate) fn simulated(mut self) -> Self {
         match &mut self {
             Self::Table(table) | Self::Detail(table) => table.is_simulated = true,

@@ -9,22 +9,17 @@ use super::{View, length, lengths};
 use crate::Document;
 use crate::table::CYCLES;
 
-/// A headline names this many groups at most.
-const MOST_NAMED: usize = 3;
-
 pub(super) fn shortest<'a>(view: &View<'a>) -> Option<&'a Best> {
     view.analysis.best.iter().find(|best| best.metric == Measure::LENGTH)
 }
 
 fn headline(view: &View, best: &Best) -> String {
     let group = view.figures.label(&best.group);
-    let leaders = 1 + best.contenders.len();
     match best.certainty {
         Certainty::Clear => format!("Sessions were shortest with {group}"),
         Certainty::Mixed => format!("Sessions were shortest with {group}, but fewer were finished"),
-        Certainty::Unclear if leaders <= MOST_NAMED && leaders < best.groups => {
-            let contenders = best.contenders.iter().map(|name| view.figures.label(name));
-            format!("Sessions were shortest with {}", list([group].into_iter().chain(contenders)))
+        Certainty::Unclear if best.groups > 2 && best.contenders == [best.runner_up.as_str()] => {
+            format!("Sessions were shortest with {group} and {}", view.figures.label(&best.runner_up))
         }
         Certainty::Unclear => "No clear winner in session length".into(),
         Certainty::Untestable if best.comparison.effect.users < ENOUGH_USERS => "Too few users to name a winner".into(),

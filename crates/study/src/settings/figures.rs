@@ -103,15 +103,13 @@ impl FigureSettings {
 
     /// A label or colour for a group that is not there is probably misspelt.
     pub fn unmatched(&self, groups: &[String]) -> Option<Warning> {
-        let labelled = self.label.iter().filter(|pair| split_label(pair, groups).is_none());
-        let mut names: Vec<&str> = labelled.filter_map(|pair| pair.split('=').next()).collect();
-        names.extend(self.colour.keys().filter(|name| !groups.contains(name)).map(String::as_str));
-        names.sort();
-        names.dedup();
-        if names.is_empty() {
+        let has_stray_label = self.label.iter().any(|pair| split_label(pair, groups).is_none());
+        let has_stray_colour = self.colour.keys().any(|name| !groups.contains(name));
+        if !has_stray_label && !has_stray_colour {
             return None;
         }
-        let message = format!("A label or colour was given for {}, which is not among the groups.", list(names));
+        // The name itself is not repeated, since it may be a person's id.
+        let message = "A label or colour was given for a name that is not among the groups.";
         Some(Warning::new("no-such-group", message).next(format!("The groups are {}.", list(groups))))
     }
 }
