@@ -65,7 +65,10 @@ impl Draw for Lines {
         let title_width = title.len() as f64 * Font::LABEL.line_height();
         let row_titles = self.series().flat_map(|series| &series.figure_rows).map(|row| row.title);
         let key_width = if self.panels.len() == 1 { 18.0 } else { 4.0 };
-        let left = MARGIN + (title_width + y.widest_label() + 8.0).max(Font::NOTE.widest(row_titles) + key_width);
+        let row_titles_width = Font::NOTE.widest(row_titles) + key_width;
+        let left = MARGIN + (title_width + y.widest_label() + 8.0).max(row_titles_width);
+        // A title that ran down past the first row of panels would cross the titles of its figures.
+        let titles_cross = MARGIN + title_width + row_titles_width + 2.0 > left;
 
         let grid = Grid::new(canvas, self.panels.len(), left, NARROWEST_PANEL);
         let x = self.scale_across(grid.panel_width);
@@ -77,7 +80,9 @@ impl Draw for Lines {
         let bottom = grid.draw(canvas, &titles, self.draw_legend(canvas)?, |slot| {
             let panel = &self.panels[slot.index];
             let rect = Rect { left: slot.left, top: slot.top, width: grid.panel_width, height };
-            span = [span[0].min(rect.top), rect.bottom()];
+            if slot.index == 0 || !titles_cross {
+                span = [span[0].min(rect.top), rect.bottom()];
+            }
             let values = Values::Up { has_labels: slot.is_first_column };
             let mut frame = Frame::new(canvas, rect, x.clone(), y.clone(), values)?;
             if self.up.is_difference {
