@@ -50,8 +50,7 @@ impl Log {
     /// What its rows say of the decisions that hold for a whole log, if this is only part of one.
     pub fn survey(&self, watch: &Watch) -> Result<Survey> {
         let speaker = self.find_speaker(watch)?;
-        let mut rows =
-            Rows::read(&self.tables, &self.wanted(&self.layout, speaker.as_deref(), Detail::Summary), watch)?;
+        let mut rows = self.read_rows(speaker.as_deref(), Detail::Summary, watch)?;
         rows.survey_users()?;
         Ok(rows.survey)
     }
@@ -121,13 +120,17 @@ impl Log {
         Wanted::new(layout, &self.options, speaker, detail, may_have_targets)
     }
 
-    fn read(&mut self, whole: Option<&Survey>, detail: Detail, watch: &Watch) -> Result<(Summaries, CycleTexts)> {
-        let speaker = self.find_speaker(watch)?;
-        let rows = Rows::read(&self.tables, &self.wanted(&self.layout, speaker.as_deref(), detail), watch);
-        let mut rows = rows.map_err(|error| match &self.hint_sources {
+    fn read_rows(&self, speaker: Option<&str>, detail: Detail, watch: &Watch) -> Result<Rows> {
+        let rows = Rows::read(&self.tables, &self.wanted(&self.layout, speaker, detail), watch);
+        rows.map_err(|error| match &self.hint_sources {
             Some(sources) => hints::with_guess(error, sources, &self.options, watch),
             None => error,
-        })?;
+        })
+    }
+
+    fn read(&mut self, whole: Option<&Survey>, detail: Detail, watch: &Watch) -> Result<(Summaries, CycleTexts)> {
+        let speaker = self.find_speaker(watch)?;
+        let mut rows = self.read_rows(speaker.as_deref(), detail, watch)?;
         rows.settle_users(whole.map(|survey| &survey.users))?;
         self.tables.adopt_late_columns()?;
         self.layout.refresh(&self.tables, &self.joins, &self.options)?;
