@@ -2,10 +2,10 @@
 
 use critlab_tables::{Error, Problem, Result};
 
-use crate::Intake;
 use crate::intake::Chosen;
 use crate::sessions::FaultKind;
 use crate::words::{Style, counted};
+use crate::{Intake, Role};
 
 /// Up to this many sessions, or a fifth of all, may be skipped as invalid.
 const FEW_INVALID: u64 = 5;
@@ -19,6 +19,7 @@ impl Intake {
             return Err(Problem::new("the file has no rows").file(&empty.file).into());
         } else if !self.has_longer_sessions
             && !self.may_be_session_table
+            && !self.has(Role::Cycle)
             && self.accounting.read > self.accounting.no_cycles
             && self.invalid.is_empty()
         {

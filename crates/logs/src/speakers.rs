@@ -29,6 +29,11 @@ pub(crate) fn is_user(cell: &[u8]) -> bool {
     is_among(&USER_WORDS, cell)
 }
 
+/// Where speakers go by their ids, the user's own marks the user's turns.
+pub(crate) fn is_id_of(speaker: &[u8], user: &[u8]) -> bool {
+    !user.is_empty() && speaker == user
+}
+
 pub(crate) fn is_system(cell: &[u8]) -> bool {
     is_among(&SYSTEM_WORDS, cell)
 }

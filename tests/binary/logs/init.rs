@@ -117,6 +117,19 @@ fn a_log_may_be_written_newest_first() {
 }
 
 #[test]
+fn speakers_may_go_by_their_ids() {
+    let dialogue = |user: u8, senders: [u8; 5]| json!({"initiatorWorkerId": user, "messages": senders.map(|id| json!({"senderWorkerId": id, "text": "hi"}))});
+    let log = json!([dialogue(1, [1, 2, 1, 2, 2]), dialogue(2, [3, 2, 3, 2, 3])]).to_string();
+    assert_has(&init_and_analyse("log.json", &log).1, json!([{"users": 2, "length": {"mean": 2}}]));
+}
+
+#[test]
+fn numbered_first_cycles_are_no_table_of_sessions() {
+    let (_, groups) = init_and_analyse("log.csv", "session,cycle,action\na,1,unit\nb,1,unit\n");
+    assert_has(&groups, json!([{"sessions": 2, "length": {"mean": 1}}]));
+}
+
+#[test]
 fn views_in_a_click_log_are_cycles_and_a_basket_is_no_purchase() {
     let log = "visit,event\n1,view\n1,view\n1,cart\n1,purchase\n2,view\n2,view\n3,view\n3,cart\n3,remove_from_cart\n";
     assert_has(&init_and_analyse("log.csv", log).1, json!([{"sessions": 3, "accepted": 1, "length": {"mean": 4}}]));

@@ -8,7 +8,7 @@ use super::draft::Draft;
 use super::names::{is_named_for, words_in};
 use super::sample::{Column, share};
 use super::{Certainty, Change};
-use crate::speakers::{is_system, is_user};
+use crate::speakers::{is_id_of, is_system, is_user};
 use crate::{Comparison, Condition, Role, yes_or_no};
 
 /// Whether a name or a value speaks of the user, as `is_user` and `Customer 2` do, or else of the system.
@@ -49,10 +49,15 @@ impl Draft<'_> {
             let passes = |conditions: &Vec<Condition>| {
                 filtered(conditions).is_none_or(|column| Condition::all_hold(conditions, column.cell(row), false))
             };
-            speaker.is_none_or(|column| is_user(column.cell(row).as_bytes())) && filters.iter().all(passes)
+            speaker.is_none_or(|column| self.is_users_row(column, row)) && filters.iter().all(passes)
         };
         let turns = self.sessions.0.iter().map(|rows| rows.iter().copied().filter(is_users).collect::<Vec<_>>());
         self.turns.0 = turns.filter(|rows| !rows.is_empty()).collect();
+    }
+
+    fn is_users_row(&self, speakers: &Column, row: usize) -> bool {
+        let speaker = speakers.cell(row).as_bytes();
+        is_user(speaker) || self.column(Role::User).is_some_and(|users| is_id_of(speaker, users.cell(row).as_bytes()))
     }
 
     /// Whether a column calls the user by a known word, and has another side in the same sessions.
@@ -91,6 +96,10 @@ impl Draft<'_> {
 
     fn choose_side(&mut self, column: &Column) {
         self.proposal.sides = Some(column.name.clone());
+        if share(&self.sessions.0, |rows| rows.iter().any(|&row| self.is_users_row(column, row))) >= 0.9 {
+            let reason = "two people take turns, and only rows that have the id in `user` are cycles";
+            return self.give(Role::Speaker, column, Certainty::Guess, reason);
+        }
         let is_few = column.distinct() <= 3;
         let side = |is_user: bool| column.values().find(|value| speaks_of_user(value) == Some(is_user));
         let flag = speaks_of_user(&column.name)

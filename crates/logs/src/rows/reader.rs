@@ -8,9 +8,10 @@ use critlab_tables::{Batch, Column, Missing, Place, Result, name_key};
 
 use super::block::Block;
 use super::cells::{Mapped, TextKind, read_cycle};
+use super::wanted::RowFilter;
 use super::{CycleNumber, Detail, Field, Key, Origins, Shared, TimeField, Wanted};
 use crate::action::Meaning;
-use crate::{Action, Role, Survey};
+use crate::{Action, Role, Survey, speakers};
 
 const MOST_UNKNOWN_WORDS: usize = 100;
 
@@ -93,9 +94,11 @@ impl<'a> BatchReader<'a> {
         let meanings = &mut self.meanings.values;
         let bits = |action| Meaning::from(action).to_bits();
         for (number, (filter, passes)) in self.wanted.filters.iter().zip(&mut self.filters).enumerate() {
-            let passes =
-                passes.read(&batch.columns[self.wanted.filter_column(number)], batch.len, |cell| filter.passes(cell));
-            for (meaning, &passes) in meanings.iter_mut().zip(passes) {
+            let (cells, users) = (&batch.columns[self.wanted.filter_column(number)], column(batch, Role::User));
+            let passes = passes.read(cells, batch.len, |cell| filter.passes(cell));
+            let may_be_ids = matches!(filter, RowFilter::Speaker(_)) && !users.is_absent();
+            for (row, (meaning, &passes)) in meanings.iter_mut().zip(passes).enumerate() {
+                let passes = passes || (may_be_ids && speakers::is_id_of(cells.cell(row), users.cell(row)));
                 *meaning = if passes { *meaning } else { bits(Action::Aside) };
             }
         }
