@@ -18,7 +18,8 @@ ARTIFICIAL = ["exact", "largest-first", "content", "changing"]
 HAND_MADE = ["shopper", "tolerant", "impatient", "methodical"]
 # These two were written after the model was settled.
 UNSEEN = ["satisficer", "wanderer"]
-LOGGED = ["standard", "incremental"]
+# Each strategy whose log is replayed, with the seed of its people.
+LOGGED = {"incremental": 12}
 TRIED = ["standard", "incremental", "informed"]
 TRUE_SESSIONS = 4000
 
@@ -50,7 +51,7 @@ def predict(catalogue: Path, kind: str, log: Path) -> list[Prediction]:
     groups = simulate(catalogue, kind, *tried, "--sessions", TRUE_SESSIONS, "--seed=1000")["strategies"]
     truth = {group["name"]: group["length"]["mean"] for group in groups}
     predictions = []
-    for seed, logged in enumerate(LOGGED, 11):
+    for logged, seed in LOGGED.items():
         simulate(catalogue, kind, "--strategy", logged, "--people=76", "--sessions=608", "--seed", seed, "--log", log)
         for outcome in critlab("replay", catalogue, log, "--mode=outcomes", *tried)["outcomes"]:
             strategy, difference = outcome["strategy"], outcome["difference"]

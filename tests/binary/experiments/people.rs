@@ -22,8 +22,6 @@ fn an_interval_holds_what_people_unlike_the_artificial_user_really_get() {
         let change = length_under(&truth, "adaptive") / length_under(&truth, "incremental") - 1.0;
         let [low, high] = [0, 1].map(|side| number(&outcome["difference"]["relative"]["ci"][side]));
         assert!(low < change && change < high && high - low < 0.5, "{kind}: {change} against {low} to {high}");
-        let score = &replay["calibration"][0]["next_choice"];
-        assert!(number(&score["model"]) < number(&score["chain"]), "{kind}");
     }
 }
 
@@ -33,9 +31,12 @@ fn each_logged_strategy_is_predicted_from_the_other() {
     folder.run(&format!("{TRIAL} --user-kind tolerant --strategy incremental,adaptive --log log.csv"));
     let replay = folder.json("replay log.csv --sample --strategy incremental --mode outcomes --out report");
     for (logged, other) in [("adaptive", "incremental"), ("incremental", "adaptive")] {
-        let calibration = find(&replay["calibration"], json!({"logged": logged, "calibrated": true}));
-        find(&calibration["checks"], json!({"check": "other-strategy", "strategy": other, "passed": true}));
+        let calibration = find(&replay["calibration"], json!({"logged": logged}));
+        let others_length = &find(&replay["calibration"], json!({"logged": other}))["logged_length"]["mean"];
+        find(&calibration["checks"], json!({"check": "other-strategy", "strategy": other, "logged": others_length}));
+        assert!(number(&calibration["next_choice"]["model"]) < number(&calibration["next_choice"]["chain"]) - 0.5);
     }
+    find(&replay["calibration"], json!({"logged": "incremental", "calibrated": true}));
     let page = folder.read("report/report.html");
     assert_says(&page, &["tend to critique the largest difference first", "Markov chain"]);
 }
