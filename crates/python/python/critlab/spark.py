@@ -10,10 +10,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Unpack
 
 import pyarrow as pa
-from pyspark.sql import Column, DataFrame, Window
+from pyspark.sql import Column, DataFrame, Window, types
 from pyspark.sql import functions as sql
-from pyspark.sql.pandas.types import to_arrow_schema
-from pyspark.sql.types import StructField, StructType
 
 from critlab import _critlab
 from critlab.errors import Error
@@ -25,6 +23,16 @@ __all__ = ["analyse", "replay"]
 _PADDING = r"^[\s\p{Z}\x{85}\x{feff}]+|[\s\p{Z}\x{85}\x{feff}]+$"
 # Every way to write a missing value is short and has none of these digits, which most ids do have.
 _UNLIKE_AN_ID = r"^[^1-9]{0,13}$"
+_PLAIN_TYPES = (
+    types.StringType,
+    types.BinaryType,
+    types.BooleanType,
+    types.NumericType,
+    types.DateType,
+    types.TimestampType,
+    types.TimestampNTZType,
+    types.DayTimeIntervalType,
+)
 
 
 def analyse(log: DataFrame, *, out: Path | None = None, **options: Unpack[AnalyseOptions]) -> Results:
@@ -41,23 +49,21 @@ def replay(
     return Results(_run(log, catalogue, options, is_replay=True), out)
 
 
-def _arrow_can_hold(field: StructField) -> bool:
-    try:
-        to_arrow_schema(StructType([field]))
-    except (TypeError, NotImplementedError):
-        return False
-    return "void" not in field.dataType.simpleString()
+def _arrow_can_hold(kind: types.DataType) -> bool:
+    if isinstance(kind, types.StructType):
+        return all(_arrow_can_hold(field.dataType) for field in kind.fields)
+    if isinstance(kind, types.ArrayType):
+        return _arrow_can_hold(kind.elementType)
+    if isinstance(kind, types.MapType):
+        return _arrow_can_hold(kind.keyType) and _arrow_can_hold(kind.valueType)
+    return isinstance(kind, _PLAIN_TYPES)
 
 
 def _portable(log: DataFrame) -> DataFrame:
     """The log with numbered columns, since Spark reads a dot in a name as a path, and with types that Arrow has."""
     numbered = log.toDF(*(f"c{place}" for place in range(len(log.columns))))
-    return numbered.select(
-        *(
-            sql.col(field.name) if _arrow_can_hold(field) else sql.col(field.name).cast("string").alias(field.name)
-            for field in numbered.schema.fields
-        )
-    )
+    exotic = [field.name for field in numbered.schema.fields if not _arrow_can_hold(field.dataType)]
+    return numbered.withColumns({name: sql.col(name).cast("string") for name in exotic})
 
 
 def _place(name: str | None, names: list[str]) -> str | None:
