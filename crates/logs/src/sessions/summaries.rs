@@ -109,6 +109,7 @@ pub(crate) struct Part {
     pub firsts: Vec<Vec<u32>>,
     /// For each attribute that is a metric, every filled value.
     pub all_values: Vec<Lists<u32>>,
+    /// By entry, until they are [put in order](Self::put_steps_in_order).
     pub steps: Lists<Step>,
     /// One for each step, if the log has offers.
     pub offers: Vec<OfferUse>,
@@ -130,6 +131,26 @@ pub(crate) struct Part {
     pub stamps: [Vec<Stamp>; 2],
     #[serde(skip)]
     pub cells: Vec<Vec<u32>>,
+}
+
+impl Part {
+    /// Lists the sessions' steps in the order of these entries, so that a pass in that order does not wait on memory.
+    pub fn put_steps_in_order(&mut self, entries: &[u32]) {
+        if self.steps.items.is_empty() {
+            return;
+        }
+        let (steps, offers) = (self.steps.clone(), self.offers.clone());
+        self.steps.items.clear();
+        self.steps.ends.clear();
+        self.offers.clear();
+        for &entry in entries {
+            self.steps.items.extend_from_slice(steps.get(entry));
+            self.steps.end_list();
+            if !offers.is_empty() {
+                self.offers.extend_from_slice(&offers[steps.range(entry)]);
+            }
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]

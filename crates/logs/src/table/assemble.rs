@@ -29,6 +29,7 @@ fn frame_of(part: &mut Part, ordered: &Ordered, offsets: Offsets, slots: &[usize
     let mut columns = vec![
         codes(column::PART, vec![offsets.part; summaries.len()]),
         codes(column::ENTRY, ordered.sessions.clone()),
+        codes(column::STEPS, (0..summaries.len() as u32).collect()),
         codes(column::NUMBER, (offsets.session..).take(summaries.len()).collect()),
         codes(column::USER, ordered.user_numbers.iter().map(|user| offsets.user + user).collect()),
         codes(column::SOUNDNESS, each().map(|session| session.soundness as u32).collect()),
@@ -47,6 +48,7 @@ fn frame_of(part: &mut Part, ordered: &Ordered, offsets: Offsets, slots: &[usize
         columns.push(codes(&column::attribute(slot), ordered.sessions.iter().map(first).collect()));
     }
     part.users = Default::default();
+    part.put_steps_in_order(&ordered.sessions);
     DataFrame::new(summaries.len(), columns).expect("each column has a name of its own, and a value for each session")
 }
 

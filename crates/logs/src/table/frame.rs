@@ -7,9 +7,10 @@ use polars_core::prelude::*;
 
 /// The names of the columns. All but the last four hold `u32`.
 pub(crate) mod column {
-    /// Where the session's id, steps and cycles are.
+    /// Where the session's id and cycles are, and which of that part's lists of steps is its own.
     pub const PART: &str = "part";
     pub const ENTRY: &str = "entry";
+    pub const STEPS: &str = "steps";
     /// Its place among all sessions read, and its user's among all users. Pseudonyms are made of these.
     pub const NUMBER: &str = "number";
     pub const USER: &str = "user";

@@ -57,7 +57,9 @@ impl Trial {
             ranges = vec![0..0; firsts.len()];
             for session in self.sessions() {
                 let start = all.len();
-                all.extend_from_slice(self.table.parts[session.part as usize].all_values[slot].get(session.entry));
+                all.extend_from_slice(
+                    self.table.parts[session.part as usize].all_values[slot].get(self.entry(session)),
+                );
                 ranges[session.row()] = start..all.len();
             }
         }

@@ -66,9 +66,9 @@ struct Popularity {
 
 fn popularity(table: &SessionTable) -> Vec<Popularity> {
     let mut all = vec![Popularity::default(); table.labels.count()];
-    let [parts, entries, users] = [column::PART, column::ENTRY, column::USER].map(|name| table.frame.codes(name));
-    for ((part, entry), user) in parts.into_iter().zip(entries).zip(users) {
-        for step in table.parts[part as usize].steps.get(entry) {
+    let [parts, lists, users] = [column::PART, column::STEPS, column::USER].map(|name| table.frame.codes(name));
+    for ((part, list), user) in parts.into_iter().zip(lists).zip(users) {
+        for step in table.parts[part as usize].steps.get(list) {
             let critique = &mut all[step.critique() as usize];
             critique.uses += 1;
             if critique.users.len() < SHARED_BY && !critique.users.contains(&user) {

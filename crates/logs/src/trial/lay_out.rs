@@ -10,10 +10,10 @@ use super::session::use_bits;
 use super::usage::{PartUsage, UsageCounter};
 use super::{Group, Session, Usage};
 use crate::table::{Columns, Fate, column};
-use crate::{Action, CritiqueLabel, Role, SessionTable, Step};
+use crate::{Action, CritiqueLabel, Role, SessionTable};
 
 /// Rows are laid out about this many at a time, which stay in a core's cache.
-const STRETCH_ROWS: usize = 1 << 12;
+const STRETCH_ROWS: usize = 1 << 13;
 
 pub(super) struct LaidOut {
     pub groups: Vec<Group>,
@@ -52,28 +52,19 @@ fn positions(table: &SessionTable) -> Option<Vec<f64>> {
     sessions.map(position).collect::<Option<_>>().filter(|_| has_several)
 }
 
-/// Steps lie scattered in memory. A loop that only touches them waits for many at once, where later ones would wait for each.
-fn fetch(sessions: &[&[Step]]) {
-    for steps in sessions {
-        std::hint::black_box([steps.first().copied(), steps.last().copied()]);
-    }
-}
-
 /// The sessions that are kept among `rows`, with the table's number for each one's user, and each one's group.
 fn sessions_in(table: &SessionTable, rows: Range<usize>) -> (Vec<Session>, Vec<u32>) {
     use column::*;
     let frame = table.frame.slice(rows.start as i64, rows.len());
-    let [parts, entries, users, fates, groups] = [PART, ENTRY, USER, FATE, GROUP].map(|name| frame.codes(name));
+    let [parts, lists, users, fates, groups] = [PART, STEPS, USER, FATE, GROUP].map(|name| frame.codes(name));
     let [lengths, closings, given_uses, gaps, pauses] =
         [LENGTH, CLOSING, USED, GAPS, PAUSES].map(|name| frame.codes(name));
     let (starts, durations, pause_seconds) =
         (frame.times(START), frame.times(DURATION), frame.values::<Float32Type>(PAUSE_SECONDS));
-    let steps_of =
-        |at: usize| if table.has_cycles { table.parts[parts[at] as usize].steps.get(entries[at]) } else { &[] };
-    let all_steps: Vec<&[Step]> = (0..rows.len()).map(steps_of).collect();
-    fetch(&all_steps);
     let session = |at: usize| {
-        let steps = all_steps[at];
+        let all_steps = &table.parts[parts[at] as usize].steps;
+        let range = if table.has_cycles { all_steps.range(lists[at]) } else { 0..0 };
+        let steps = &all_steps.items[range.clone()];
         let first_uses = use_bits(steps);
         let later_uses = steps.iter().skip(64).filter(|step| step.is_focus()).count() as u32;
         let session = Session {
@@ -83,7 +74,7 @@ fn sessions_in(table: &SessionTable, rows: Range<usize>) -> (Vec<Session>, Vec<u
             pause_seconds: pause_seconds[at],
             row: (rows.start + at) as u32,
             part: parts[at],
-            entry: entries[at],
+            first_step: range.start as u32,
             member: users[at],
             length: lengths[at] as u16,
             used: (first_uses.count_ones() + later_uses + given_uses[at]) as u16,
@@ -141,7 +132,7 @@ pub(super) fn lay_out(table: &SessionTable, names: Vec<String>, labels: &[Critiq
         let usage = by_group.iter().map(|sessions| counter.count(sessions)).collect();
         Stretch { sessions: by_group, usage, users, unordered }
     };
-    let new_counter = || UsageCounter::new(&table.parts, labels, reached_targets.as_deref());
+    let new_counter = || UsageCounter::new(table, labels, reached_targets.as_deref());
     let mut stretches: Vec<Stretch> =
         stretches(&table.frame.codes(column::USER)).into_par_iter().map_init(new_counter, stretch).collect();
 

@@ -8,6 +8,8 @@ mod lay_out;
 mod session;
 mod usage;
 
+use std::sync::OnceLock;
+
 use critlab_tables::number::Decimal;
 use critlab_tables::{Result, Source, Watch};
 
@@ -16,6 +18,7 @@ pub use coded::Coded;
 pub use session::{Group, Population, Session};
 pub use usage::{OfferCount, TargetCount, Usage};
 
+use crate::table::{Columns, column};
 use crate::{CritiqueLabel, Intake, Log, LogOptions, Role, SessionTable, Step};
 use focus::Focus;
 
@@ -43,6 +46,8 @@ pub struct Trial {
     /// The decimal mark that the formats imply for all the columns that are kept.
     pub decimal: Option<Decimal>,
     pub(crate) table: SessionTable,
+    /// By row, once any is needed.
+    entries: OnceLock<Vec<u32>>,
 }
 
 impl Trial {
@@ -82,6 +87,7 @@ impl Trial {
             undated: table.parts.iter().map(|part| part.undated_sessions).sum(),
             decimal: decimal.filter(|_| decimals.all(|other| other == decimal)),
             table,
+            entries: OnceLock::new(),
         })
     }
 
@@ -102,7 +108,7 @@ impl Trial {
     /// A session's feedback cycles, in order.
     #[inline]
     pub fn steps(&self, session: &Session) -> &[Step] {
-        if self.has_cycles { self.table.parts[session.part as usize].steps.get(session.entry) } else { &[] }
+        if self.has_cycles { &self.table.parts[session.part as usize].steps.items[session.step_range()] } else { &[] }
     }
 
     /// What the log calls a step's action.
@@ -122,6 +128,10 @@ impl Trial {
 
     /// As the log writes it. Results must not show it.
     pub fn id(&self, session: &Session) -> &str {
-        self.table.parts[session.part as usize].ids.get(session.entry)
+        self.table.parts[session.part as usize].ids.get(self.entry(session))
+    }
+
+    fn entry(&self, session: &Session) -> u32 {
+        self.entries.get_or_init(|| self.table.frame.codes(column::ENTRY))[session.row()]
     }
 }

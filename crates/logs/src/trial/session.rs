@@ -22,7 +22,8 @@ pub struct Session {
     pub(super) pause_seconds: f32,
     pub(super) row: u32,
     pub(super) part: u32,
-    pub(super) entry: u32,
+    /// Among its part's.
+    pub(super) first_step: u32,
     /// Its user's position among the group's users.
     pub member: u32,
     pub length: u16,
@@ -47,6 +48,12 @@ impl Session {
     #[inline]
     pub fn feedback(&self) -> u16 {
         self.length - u16::from(self.closing != Action::Other)
+    }
+
+    /// Where its steps are among its part's, if the log has cycles.
+    #[inline]
+    pub(super) fn step_range(&self) -> std::ops::Range<usize> {
+        self.first_step as usize..self.first_step as usize + usize::from(self.feedback())
     }
 
     #[inline]

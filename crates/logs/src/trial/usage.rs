@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Session;
-use crate::CritiqueLabel;
-use crate::sessions::Part;
+use crate::{CritiqueLabel, SessionTable};
 
 const MOST_PLACES: usize = 32;
 
@@ -32,7 +31,7 @@ pub struct Usage {
 
 /// Counts one group after another, and so needs room for the critiques of only one.
 pub(super) struct UsageCounter<'a> {
-    parts: &'a [Part],
+    table: &'a SessionTable,
     /// By row.
     reached_targets: Option<&'a [Option<bool>]>,
     /// By critique, and the critiques whose counts are not zero.
@@ -41,15 +40,15 @@ pub(super) struct UsageCounter<'a> {
 }
 
 impl<'a> UsageCounter<'a> {
-    pub fn new(parts: &'a [Part], labels: &[CritiqueLabel], reached_targets: Option<&'a [Option<bool>]>) -> Self {
-        Self { parts, reached_targets, counts: vec![0; labels.len()], counted: Vec::new() }
+    pub fn new(table: &'a SessionTable, labels: &[CritiqueLabel], reached_targets: Option<&'a [Option<bool>]>) -> Self {
+        Self { table, reached_targets, counts: vec![0; labels.len()], counted: Vec::new() }
     }
 
     pub fn count(&mut self, sessions: &[Session]) -> PartUsage {
         let mut usage = PartUsage::default();
         for session in sessions {
-            let part = &self.parts[session.part as usize];
-            let steps = part.steps.range(session.entry);
+            let part = &self.table.parts[session.part as usize];
+            let steps = if self.table.has_cycles { session.step_range() } else { 0..0 };
             for step in &part.steps.items[steps.clone()] {
                 let count = &mut self.counts[step.critique() as usize];
                 if *count == 0 {
