@@ -4,6 +4,7 @@ use std::process::ExitCode;
 use critlab_study::Result;
 
 use crate::arguments::{Logs, Output, Reading, open};
+use crate::console;
 
 #[derive(clap::Args, serde::Serialize)]
 pub struct Answers {
@@ -45,6 +46,10 @@ pub struct Arguments {
     /// Test whether the differences depend on this column: a number or a category
     #[arg(long, value_name = "COLUMN")]
     moderator: Vec<String>,
+    /// Print this one session, cycle by cycle; it may be named by its pseudonym
+    #[arg(long, value_name = "ID", conflicts_with = "out")]
+    #[serde(skip)]
+    session: Option<String>,
     #[command(flatten)]
     #[serde(flatten)]
     answers: Answers,
@@ -62,5 +67,8 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let study = open(arguments.logs.add_to(arguments.reading.files.request(&arguments)))?;
-    arguments.output.deliver(None, |watch| study.analyse(watch))
+    match &arguments.session {
+        Some(id) => console::print_answer(&console::watched(|watch| study.session(id, watch))?, arguments.output.json),
+        None => arguments.output.deliver(None, |watch| study.analyse(watch)),
+    }
 }

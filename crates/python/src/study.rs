@@ -64,6 +64,10 @@ impl Study {
         watched(py, |watch| self.0.simulate(log.as_deref(), watch)).map(Results::from)
     }
 
+    fn session(&self, py: Python, id: &str) -> PyResult<Answer> {
+        watched(py, |watch| self.0.session(id, watch)).map(Answer)
+    }
+
     fn trace(&self, py: Python, session: &str) -> PyResult<Answer> {
         watched(py, |watch| self.0.trace(session, watch)).map(Answer)
     }

@@ -107,3 +107,9 @@ def test_the_notebook_runs_and_shows_charts(log):
     nbclient.execute(notebook, cwd=log.parent)
     shown = [kind for cell in notebook.cells for output in cell.get("outputs", []) for kind in output.get("data", {})]
     assert shown.count("image/svg+xml") >= 3
+
+
+def test_one_session_is_listed_as_by_the_command(log, cli):
+    listing = critlab.analyse(log, session="s0007").to_dict()
+    assert listing == cli("analyse", log, "--session", "s0007")
+    assert [cycle["item"] for cycle in listing["cycles"]] == list(pd.read_csv(log).query("session == 's0007'")["item"])

@@ -19,6 +19,7 @@ pub mod check;
 mod document;
 mod figures;
 mod html;
+pub mod listing;
 mod markup;
 mod methods;
 pub mod power;

@@ -4,10 +4,10 @@ use critlab_tables::Frame;
 use critlab_tables::time::{is_time, iso};
 use rayon::prelude::*;
 
-use super::unused;
+use super::{ending, unused};
 use crate::layout::Purpose;
 use crate::table::{Columns, column};
-use crate::{Action, Group, Population, Role, Session, Trial};
+use crate::{Group, Population, Role, Session, Trial};
 
 /// A number for each session, such as the score of a scale.
 pub struct SessionColumn<'a> {
@@ -45,12 +45,7 @@ pub fn sessions_frame_with(
         frame.text("user", sessions().map(|session| of_users.name(users[session.row()])));
     }
     frame.text(group, rows.iter().map(|(group, _)| &group.name));
-    let ending = |session: &Session| match session.closing {
-        Action::Accept => "accepted",
-        Action::Abandon => "abandoned",
-        _ => "open",
-    };
-    frame.text("ending", sessions().map(ending));
+    frame.text("ending", sessions().map(|session| ending(session.closing)));
     frame.flags("analysed", sessions().map(|session| session.is_accepted() || population == Population::All));
     frame.integers("length", sessions().map(|session| session.length.into()));
     frame.integers("feedback", sessions().map(|session| session.feedback().into()));

@@ -50,10 +50,20 @@ __all__ = [
 ]
 
 
-def analyse(logs: Inputs, *, out: Path | None = None, **options: Unpack[AnalyseOptions]) -> Results:
-    """Measures a trial's log and compares its strategies. With `out`, also writes the report there."""
+@overload
+def analyse(logs: Inputs, *, out: Path | None = None, **options: Unpack[AnalyseOptions]) -> Results: ...
+@overload
+def analyse(logs: Inputs, *, session: str, **options: Unpack[AnalyseOptions]) -> Answer: ...
+def analyse(
+    logs: Inputs, *, out: Path | None = None, session: str | None = None, **options: Unpack[AnalyseOptions]
+) -> Answer:
+    """Measures a trial's log and compares its strategies. With `out`, also writes the report there.
+
+    With `session`, that one is listed cycle by cycle instead.
+    """
     check_keywords("analyse", options, AnalyseOptions)
-    return Results(open_study(logs, None, with_category_order(logs, options)).analyse(), out)
+    study = open_study(logs, None, with_category_order(logs, options))
+    return Results(study.analyse(), out) if session is None else Answer(study.session(str(session)))
 
 
 analyze = analyse

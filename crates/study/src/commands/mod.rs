@@ -11,4 +11,5 @@ mod played;
 mod power;
 mod replay;
 mod serve;
+mod session;
 mod simulate;
