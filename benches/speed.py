@@ -133,6 +133,10 @@ class Bench:
                 ratios = [f"{rate / other:.0f}×" for rate, other in zip(rates, theirs, strict=True)]
                 row(path.stem, strategy, f"{theirs[0]:,.0f}", f"{rates[0]:,.0f}", *ratios)
 
+    def ranking(self) -> None:
+        if self.catalogues:
+            print("\n" + once(sys.executable, ROOT / "benches/python_ranking.py", *self.catalogues).output, end="")
+
     def narrow(self) -> None:
         table("5 million rows of CSV", *COMPARED)
         for kind in ("plain", "many-users", "many-groups", "long-sessions", "quoted"):
@@ -159,7 +163,7 @@ class Bench:
             row_of_growth(title, SESSIONS, [command, large[shape].command])
 
 
-PARTS = ["analyse", "python", "engine", "narrow", "growth"]
+PARTS = ["analyse", "python", "engine", "ranking", "narrow", "growth"]
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
