@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::rows::Origins;
 use crate::sessions::HeldCycle;
 use crate::table::{Columns, Fate, column};
-use crate::{ALL, Action, BLANK, Identity, Intake, Role, SessionTable};
+use crate::{ALL, Action, BLANK, Identity, IngestReport, Role, SessionTable};
 
 /// What the cycles of a log refer to by number, besides what the session table has.
 pub(crate) struct CycleTexts {
@@ -47,7 +47,7 @@ pub struct CleanCycle {
 }
 
 pub struct CleanLog {
-    pub intake: Intake,
+    pub ingest: IngestReport,
     /// In the order of the input. Those in training or in progress are among them.
     pub sessions: Vec<CleanSession>,
     pub(crate) table: SessionTable,
@@ -81,7 +81,7 @@ impl CleanLog {
             if table.attributes[slot].is_present { table.frame.codes(&attribute(slot)) } else { Vec::new() }
         };
         Self {
-            intake: table.intake.clone(),
+            ingest: table.ingest.clone(),
             sessions: sessions.into_iter().map(|(_, session)| session).collect(),
             values: (0..table.attributes.len()).map(values_of).collect(),
             table,
@@ -209,6 +209,6 @@ impl CleanLog {
     /// Sets a problem's file and line to those of a cycle.
     pub fn locate(&self, cycle: &CleanCycle, problem: Problem) -> Problem {
         let place = self.texts.origins.place(cycle.held.position);
-        problem.file(&self.intake.files[place.table as usize].file).line(place.line.into())
+        problem.file(&self.ingest.files[place.table as usize].file).line(place.line.into())
     }
 }

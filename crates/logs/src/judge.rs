@@ -2,17 +2,17 @@
 
 use critlab_tables::{Error, Problem, Result};
 
-use crate::intake::Chosen;
+use crate::ingest::Chosen;
 use crate::sessions::FaultKind;
 use crate::words::{Style, counted};
-use crate::{Intake, Role};
+use crate::{IngestReport, Role};
 
 /// Up to this many sessions, or a fifth of all, may be skipped as invalid.
 const FEW_INVALID: u64 = 5;
 /// Skipping may move completion by this much.
 const TOLERATED_BIAS: f64 = 0.03;
 
-impl Intake {
+impl IngestReport {
     /// Refuses a log that has no cycles, and no counts of them either.
     pub fn judge_shape(&self) -> Result<()> {
         if let Some(empty) = self.files.iter().find(|file| file.rows == 0) {

@@ -3,7 +3,7 @@
 //! 1. [`Log::open`] finds the column of each [`Role`].
 //! 2. `rows` reads the log once, and packs each row into a few bytes beside the rest of its user's.
 //! 3. `sessions` puts each session's rows in order, makes cycles of them, and sums those up. Every fault is defined there.
-//! 4. [`SessionTable`] is a data frame of those [`Summaries`], on which tables are joined and sessions chosen and grouped.
+//! 4. [`SessionTable`] is a data frame of those [`SessionSummaries`], on which tables are joined and sessions chosen and grouped.
 //! 5. A [`Trial`] is its sessions laid out for the statistics, and a [`CleanLog`] has their cycles, to replay or convert.
 //!
 //! That road guesses nothing. [`propose`] does, and tries each guess by taking it.
@@ -26,7 +26,7 @@ mod condition;
 mod critiques;
 pub mod export;
 mod hints;
-mod intake;
+mod ingest;
 mod judge;
 mod layout;
 mod log;
@@ -49,14 +49,14 @@ pub use action::{Action, yes_or_no};
 pub use clean::{CleanCycle, CleanLog, CleanSession};
 pub use condition::{Comparison, Condition};
 pub use hints::shell_word;
-pub use intake::{Accounting, Intake, LeftOutUsers};
+pub use ingest::{Accounting, IngestReport, LeftOutUsers};
 pub use log::Log;
 pub use options::LogOptions;
 pub use pseudonyms::Identity;
 pub use role::Role;
-pub use sessions::{PAUSE_SECONDS, Summaries};
+pub use sessions::{PAUSE_SECONDS, SessionSummaries};
 pub use step::{CritiqueLabel, CritiquePart, Step};
-pub use survey::Survey;
+pub use survey::LogEvidence;
 pub use table::{ALL, BLANK, CROSSED, SessionTable};
 pub use trial::{
     Coded, Group, OfferCount, PlayedCycle, PlayedSession, Population, Session, TargetCount, Trial, TrialBuilder, Usage,

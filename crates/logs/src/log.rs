@@ -9,7 +9,7 @@ use crate::rows::{Detail, Dictionaries, Rows, Wanted};
 use crate::sessions::{AttributeTexts, Context, summarise_shards};
 use crate::table::JoinedTable;
 use crate::text_list::Dictionary;
-use crate::{CleanLog, Intake, LogOptions, Role, SessionTable, Summaries, Survey, hints, speakers};
+use crate::{CleanLog, IngestReport, LogEvidence, LogOptions, Role, SessionSummaries, SessionTable, hints, speakers};
 
 pub struct Log {
     tables: Tables,
@@ -48,7 +48,7 @@ impl Log {
     }
 
     /// What its rows say of the decisions that hold for a whole log, if this is only part of one.
-    pub fn survey(&self, watch: &Watch) -> Result<Survey> {
+    pub fn survey(&self, watch: &Watch) -> Result<LogEvidence> {
         let speaker = self.find_speaker(watch)?;
         let mut rows = self.read_rows(speaker.as_deref(), Detail::Summary, watch)?;
         rows.survey_users()?;
@@ -56,17 +56,17 @@ impl Log {
     }
 
     /// `whole` is the survey of the whole log, if this is only part of it.
-    pub fn summarise(&mut self, whole: Option<&Survey>, watch: &Watch) -> Result<Summaries> {
+    pub fn summarise(&mut self, whole: Option<&LogEvidence>, watch: &Watch) -> Result<SessionSummaries> {
         Ok(self.read(whole, Detail::Summary, watch)?.0)
     }
 
     /// Joins, chooses and groups the sessions of this log, which may have been summarised elsewhere.
-    pub fn table_of(&self, summaries: Summaries) -> Result<SessionTable> {
+    pub fn table_of(&self, summaries: SessionSummaries) -> Result<SessionTable> {
         SessionTable::new(summaries, &self.joins, &self.options)
     }
 
     /// Holds every session's items, critiques and offers, for replay. A critique that does not parse is a fault.
-    pub fn cycles(mut self, whole: Option<&Survey>, watch: &Watch) -> Result<CleanLog> {
+    pub fn cycles(mut self, whole: Option<&LogEvidence>, watch: &Watch) -> Result<CleanLog> {
         let (summaries, texts) = self.read(whole, Detail::Cycles, watch)?;
         Ok(CleanLog::new(self.table_of(summaries)?, texts))
     }
@@ -128,7 +128,12 @@ impl Log {
         })
     }
 
-    fn read(&mut self, whole: Option<&Survey>, detail: Detail, watch: &Watch) -> Result<(Summaries, CycleTexts)> {
+    fn read(
+        &mut self,
+        whole: Option<&LogEvidence>,
+        detail: Detail,
+        watch: &Watch,
+    ) -> Result<(SessionSummaries, CycleTexts)> {
         let speaker = self.find_speaker(watch)?;
         let mut rows = self.read_rows(speaker.as_deref(), detail, watch)?;
         rows.settle_users(whole.map(|survey| &survey.users))?;
@@ -141,12 +146,12 @@ impl Log {
 
         let survey = whole.unwrap_or(&rows.survey);
         let decisions = survey.decide(&self.options);
-        let mut intake = Intake::of_log(&self.layout, &self.options, survey, decisions.scale);
-        intake.passed_over += self.tables.empty_files().len();
-        intake.files = self.readings();
-        intake.log_files = self.tables.each().len();
-        intake.is_part_of_log = whole.is_some() && detail > Detail::Summary;
-        intake.speaker = speaker.clone().filter(|_| !self.options.columns.contains_key(&Role::Speaker));
+        let mut ingest = IngestReport::of_log(&self.layout, &self.options, survey, decisions.scale);
+        ingest.passed_over += self.tables.empty_files().len();
+        ingest.files = self.readings();
+        ingest.log_files = self.tables.each().len();
+        ingest.is_part_of_log = whole.is_some() && detail > Detail::Summary;
+        ingest.speaker = speaker.clone().filter(|_| !self.options.columns.contains_key(&Role::Speaker));
 
         let Dictionaries { critiques, offered, items, unreadable, mut texts } = rows.dictionaries;
         let critiques = Critiques::new(&self.options.syntax, critiques);
@@ -173,8 +178,8 @@ impl Log {
             scale: decisions.scale,
             origins: rows.origins,
         };
-        let summaries = Summaries {
-            intake,
+        let summaries = SessionSummaries {
+            ingest,
             layout: self.layout.clone(),
             parts,
             is_sharded: true,

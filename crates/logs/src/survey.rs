@@ -7,7 +7,7 @@ use crate::rows::UserEvidence;
 
 /// What the rows say of those decisions. Surveys of a log's parts merge into that of the whole.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Survey {
+pub struct LogEvidence {
     /// The cycles numbered 0, and 1.
     pub(crate) cycles_0: u64,
     pub(crate) cycles_1: u64,
@@ -25,7 +25,7 @@ pub(crate) struct Decisions {
     pub is_newest_first: bool,
 }
 
-impl Survey {
+impl LogEvidence {
     pub fn merge(&mut self, other: Self) {
         self.cycles_0 += other.cycles_0;
         self.cycles_1 += other.cycles_1;

@@ -2,9 +2,9 @@
 
 use critlab_tables::Problem;
 
-use crate::intake::{Chosen, Invalid, JoinReport, UnitlessTimes};
+use crate::ingest::{Chosen, Invalid, JoinReport, UnitlessTimes};
 use crate::words::{count, counted, list};
-use crate::{Intake, Role};
+use crate::{IngestReport, Role};
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Warning {
@@ -48,7 +48,7 @@ pub struct Skipped {
     pub problem: Problem,
 }
 
-impl Intake {
+impl IngestReport {
     /// The sessions with faults. Unless `keep_ids`, they have pseudonyms, and their causes quote nothing.
     pub fn skipped(&self, keep_ids: bool) -> Vec<Skipped> {
         let file_names = self.file_names_by_path(keep_ids);

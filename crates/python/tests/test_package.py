@@ -52,9 +52,9 @@ def test_lists_structs_and_uuids():
         "extra": [{"x": 1}, None],
     }
     for table in (pyarrow.table(columns), pl.DataFrame({**columns, "session": ["s", "s"]})):
-        own = critlab.analyse(table).to_dict()["strategies"][0]
-        assert own["critiques"][0]["critique"] == "a< & b>"
-        assert [offer["taken"] for offer in own["offers"]] == [0, 1]
+        group = critlab.analyse(table).to_dict()["strategies"][0]
+        assert group["critiques"][0]["critique"] == "a< & b>"
+        assert [offer["taken"] for offer in group["offers"]] == [0, 1]
 
 
 def test_tables_and_charts_are_those_of_the_report(log, tmp_path):

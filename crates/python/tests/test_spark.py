@@ -73,7 +73,7 @@ def test_the_whole_log_decides_and_the_drivers_settings_travel(spark, tmp_path, 
     people = pd.DataFrame({"user": local.user.unique(), "strategy": ["a", "b"] * 6})
     results = critlab.spark.analyse(spark.createDataFrame(local), join=people).to_dict()
     assert results == critlab.analyse(local, join=people).to_dict()
-    assert [own["analysed"] for own in results["strategies"]] == [1, 0]
+    assert [group["analysed"] for group in results["strategies"]] == [1, 0]
 
 
 def test_a_session_stays_whole_when_only_its_first_row_names_the_user(frame, log, cli):

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use critlab_analysis::words::count;
 use critlab_analysis::{Skipped, Warning};
-use critlab_logs::{Accounting, Intake};
+use critlab_logs::{Accounting, IngestReport};
 use critlab_tables::Reading;
 
 use crate::{Block, Cell, Document, Table};
@@ -37,11 +37,11 @@ impl InputFile {
 }
 
 impl Provenance {
-    pub fn add_log(&mut self, intake: &Intake, keep_ids: bool) {
-        for (reading, name) in intake.files.iter().zip(intake.file_names(keep_ids)) {
+    pub fn add_log(&mut self, ingest: &IngestReport, keep_ids: bool) {
+        for (reading, name) in ingest.files.iter().zip(ingest.file_names(keep_ids)) {
             self.inputs.push(InputFile::new(&name, reading, keep_ids));
         }
-        self.settings.extend(intake.settings(keep_ids));
+        self.settings.extend(ingest.settings(keep_ids));
     }
 }
 

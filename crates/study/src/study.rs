@@ -93,7 +93,7 @@ impl Study {
 
     pub(crate) fn log_to_replay(&self, watch: &Watch) -> Result<CleanLog> {
         let log = self.open_log(self.plain_log_options()?, watch)?.cycles(None, watch)?;
-        log.intake.judge(self.settings.reading.skip_invalid)?;
+        log.ingest.judge(self.settings.reading.skip_invalid)?;
         Ok(log)
     }
 
@@ -116,7 +116,7 @@ impl Study {
         let options =
             LogOptions { conditions: Vec::new(), exclude_users_where: Vec::new(), ..self.plain_log_options()? };
         let log = Log::open(&self.history, options, watch)?.cycles(None, watch)?;
-        log.intake.judge(self.settings.reading.skip_invalid)?;
+        log.ingest.judge(self.settings.reading.skip_invalid)?;
         Ok(Some(log))
     }
 

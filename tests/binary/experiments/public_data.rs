@@ -98,7 +98,11 @@ fn catalogues_are_read_as_their_owners_meant() {
     let cells = |name: &str| {
         let cases = catalogue(&format!("as-found/{name}"));
         let row = |case| {
-            format!("{} {:?}", cases.id(case), cases.features().iter().map(|own| own.value(case)).collect::<Vec<_>>())
+            format!(
+                "{} {:?}",
+                cases.id(case),
+                cases.features().iter().map(|feature| feature.value(case)).collect::<Vec<_>>()
+            )
         };
         (0..cases.size()).map(row).collect::<Vec<_>>()
     };

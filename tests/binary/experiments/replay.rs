@@ -8,8 +8,8 @@ const CASES: &str = "id,price,weight\na,5,5\nb,4,4\nc,3,9\nd,1,1\n";
 /// Under its own strategy, each step of a log must be reproduced. Gives the number of strategies.
 #[track_caller]
 pub fn assert_audit_passes(replay: &Value) -> usize {
-    let own = each(&replay["steps"]).filter(|row| row["logged"] == row["strategy"]);
-    own.map(|row| assert_has(row, json!({"same_item": 1, "same_offers": 1}))).count()
+    let audits = each(&replay["steps"]).filter(|row| row["logged"] == row["strategy"]);
+    audits.map(|row| assert_has(row, json!({"same_item": 1, "same_offers": 1}))).count()
 }
 
 #[test]

@@ -76,12 +76,12 @@ pub fn assert_says(text: &str, words: &[&str]) {
 fn difference(found: &Value, expected: &Value) -> Option<String> {
     let inside = |key: &dyn std::fmt::Display, found, expected| Some(format!("/{key}{}", difference(found, expected)?));
     match (found, expected) {
-        (Value::Object(own), Value::Object(fields)) => fields.iter().find_map(|(key, value)| match own.get(key) {
+        (Value::Object(found), Value::Object(fields)) => fields.iter().find_map(|(key, value)| match found.get(key) {
             Some(found) => inside(key, found, value),
             None => Some(format!("/{key} is missing")),
         }),
-        (Value::Array(own), Value::Array(items)) if own.len() == items.len() => {
-            (0..own.len()).find_map(|at| inside(&at, &own[at], &items[at]))
+        (Value::Array(found), Value::Array(items)) if found.len() == items.len() => {
+            (0..found.len()).find_map(|at| inside(&at, &found[at], &items[at]))
         }
         _ => {
             let is_close =

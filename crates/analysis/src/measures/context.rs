@@ -24,7 +24,7 @@ impl<'a> Context<'a> {
 
     /// The focus in a sentence: `compound critiques`, or `browse actions`.
     pub fn focus_words(&self) -> String {
-        let focus = self.trial.intake.focus.as_str();
+        let focus = self.trial.ingest.focus.as_str();
         let is_critique = self.trial.focus_is_critique || ["unit", "compound"].contains(&focus);
         format!("{focus} {}", if is_critique { "critiques" } else { "actions" })
     }

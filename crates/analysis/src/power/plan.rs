@@ -175,7 +175,7 @@ pub(crate) fn calculate(trial: &Trial, options: &PowerOptions) -> Result<Power> 
         effect,
         power: options.power,
         confidence: options.confidence,
-        simulated: trial.intake.is_simulated,
+        simulated: trial.ingest.is_simulated,
         users_per_strategy: plans[0].users_per_strategy,
         plans,
         curve: curve(plans, chance),

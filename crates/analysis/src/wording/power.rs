@@ -38,7 +38,7 @@ pub(crate) fn sentence(plan: &Power) -> String {
 }
 
 pub(crate) fn warnings(plan: &Power, trial: &Trial) -> Vec<Warning> {
-    let mut warnings = trial.intake.warnings(false);
+    let mut warnings = trial.ingest.warnings(false);
     warnings.extend(plan.notes.iter().map(of_note));
     if plan.variation.within_users == 0.0 && plan.variation.user_by_strategy == plan.variation.between_users {
         let message = "The pilot does not show how alike one user's values are, so the plan assumes no gain from \

@@ -18,7 +18,7 @@ fn spans_several_days(trial: &Trial) -> bool {
 
 pub(crate) fn about_reading(context: &Context, options: &AnalysisOptions) -> Vec<Warning> {
     let trial = context.trial;
-    let mut warnings = trial.intake.warnings(options.keep_ids);
+    let mut warnings = trial.ingest.warnings(options.keep_ids);
     warnings.retain(|warning| warning.code != "no-strategy" || options.by.is_empty());
     if !context.has_accepts {
         let message = "No session has an `accept`, so lengths are over all sessions and there is no completion.";
@@ -29,7 +29,7 @@ pub(crate) fn about_reading(context: &Context, options: &AnalysisOptions) -> Vec
         let pairs = list(trial.respelt.iter().map(|(spelling, name)| format!("`{spelling}` as `{name}`")));
         warnings.push(Warning::new("respelt-groups", format!("Counted {pairs}: they differ only in letter case.")));
     }
-    if trial.intake.dates_unsettled && spans_several_days(trial) {
+    if trial.ingest.dates_unsettled && spans_several_days(trial) {
         let message = "Day and month cannot be told apart in the dates, so sessions are ordered by id, and one that \
                        spans two dates has no duration.";
         warnings.push(Warning::new("ambiguous-dates", message).next("Add --dates day-first or --dates month-first."));

@@ -84,9 +84,9 @@ impl Tallies {
             fitted_users: BTreeMap::new(),
             features: self.features.clone(),
             untidy: Untidy::default(),
-            accounting: self.intake.accounting.clone(),
-            skipped: self.intake.skipped(keep_ids),
-            warnings: self.intake.warnings(keep_ids),
+            accounting: self.ingest.accounting.clone(),
+            skipped: self.ingest.skipped(keep_ids),
+            warnings: self.ingest.warnings(keep_ids),
         };
         for (name, group) in &self.groups {
             replay.untidy.merge(&group.untidy);

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use critlab_logs::Intake;
+use critlab_logs::IngestReport;
 use critlab_recommender_core::people::{self, Description, NextChoice, Terrain};
 use critlab_recommender_core::replay::{StepTally, Untidy};
 use critlab_recommender_core::{Recommender, Strategy};
@@ -83,7 +83,7 @@ impl GroupTally {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tallies {
-    pub intake: Intake,
+    pub ingest: IngestReport,
     pub(super) groups: BTreeMap<String, GroupTally>,
     pub(super) features: Vec<String>,
     pub(super) plays: u32,
@@ -91,7 +91,7 @@ pub struct Tallies {
 
 impl Tallies {
     pub fn merge(&mut self, other: Self) {
-        self.intake.merge(other.intake);
+        self.ingest.merge(other.ingest);
         for (name, more) in other.groups {
             self.groups.entry(name).or_default().merge(more);
         }
@@ -208,6 +208,6 @@ impl<'a> Replayer<'a> {
             self.tally_outcomes(&users, &mut groups, log, watch)?;
         }
         let features = self.log.catalogue.features().iter().map(|feature| feature.name.clone()).collect();
-        Ok(Tallies { intake: self.log.intake().clone(), groups, features, plays: self.plays })
+        Ok(Tallies { ingest: self.log.ingest().clone(), groups, features, plays: self.plays })
     }
 }

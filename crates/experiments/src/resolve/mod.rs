@@ -111,8 +111,8 @@ impl<'a> Resolved<'a> {
     }
 
     /// What the reading of the log found.
-    pub fn intake(&self) -> &critlab_logs::Intake {
-        &self.log.intake
+    pub fn ingest(&self) -> &critlab_logs::IngestReport {
+        &self.log.ingest
     }
 
     /// The strategy that a session was logged under.

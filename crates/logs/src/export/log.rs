@@ -170,7 +170,7 @@ impl<'a> LogExport<'a> {
         let rows: Vec<Row> = self.rows(sessions).collect();
         let mut frame = Frame::default();
         frame.text("session", rows.iter().map(|row| log.id(row.session)));
-        if log.intake.has_users {
+        if log.ingest.has_users {
             frame.text("user", rows.iter().map(|row| log.user(row.session)));
         }
         self.add_attribute(&mut frame, Role::Strategy, &rows);

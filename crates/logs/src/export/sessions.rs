@@ -56,7 +56,7 @@ pub fn sessions_frame_with(
         frame.integers("used", sessions().map(|session| session.used.into()));
         frame.numbers("frequency", sessions().map(frequency));
     }
-    if !trial.intake.dates_unsettled && sessions().any(|session| is_time(session.start)) {
+    if !trial.ingest.dates_unsettled && sessions().any(|session| is_time(session.start)) {
         let starts: Vec<String> = rows.par_iter().map(|(_, session)| iso(session.start).unwrap_or_default()).collect();
         frame.text("start", starts.into_iter());
     }

@@ -67,14 +67,14 @@ impl Preview {
             group.users += usize::from(members.insert((numbers[row], users[row])));
             everyone.insert(users[row]);
         }
-        let mut warnings = table.intake.warnings(true);
+        let mut warnings = table.ingest.warnings(true);
         warnings.retain(|warning| WARNINGS_SHOWN.contains(&warning.code));
         Ok(Self {
             groups,
-            users: table.intake.has_users.then_some(everyone.len()),
+            users: table.ingest.has_users.then_some(everyone.len()),
             session: table.has_cycles.then(|| SessionPreview::find(proposal, sources, watch)).flatten(),
             warnings,
-            faults: table.intake.faults(),
+            faults: table.ingest.faults(),
         })
     }
 }

@@ -30,7 +30,7 @@ pub(super) fn rehearse(mut proposal: Proposal, sources: &[Source], extent: Exten
         let mut tried = Tried { proposal, table };
         rounds += 1;
         if rounds == MOST_ROUNDS || !tried.mend() {
-            tried.table.intake.judge_shape()?;
+            tried.table.ingest.judge_shape()?;
             tried.offer_to_skip();
             return Ok(tried);
         }
@@ -46,17 +46,17 @@ impl Tried {
     /// How many sessions have a fault that `is_meant`.
     fn sessions_with(&self, is_meant: impl Fn(FaultKind) -> bool) -> u64 {
         let counts = |kind: FaultKind| is_meant(kind) && !(kind == FaultKind::Gap && self.proposal.is_cut_short);
-        let invalid = self.table.intake.invalid.iter();
+        let invalid = self.table.ingest.invalid.iter();
         invalid.filter(|session| session.faults.iter().any(|fault| counts(fault.kind))).count() as u64
     }
 
     fn is_common(&self, sessions: u64) -> bool {
-        sessions * 5 > self.table.intake.accounting.read
+        sessions * 5 > self.table.ingest.accounting.read
     }
 
     /// Whether it reads the log, but for faults so few that they are the log's own.
     pub(crate) fn works(&self) -> bool {
-        self.table.intake.accounting.kept > 0 && !self.is_common(self.sessions_with(|_| true))
+        self.table.ingest.accounting.kept > 0 && !self.is_common(self.sessions_with(|_| true))
     }
 
     /// Returns whether it changed the proposal.
@@ -132,8 +132,8 @@ impl Tried {
 
     fn offer_to_skip(&mut self) {
         let proposal = &mut self.proposal;
-        let is_needed = !self.table.intake.invalid.is_empty() && !proposal.options.skip_invalid;
-        if is_needed && !proposal.is_cut_short && self.table.intake.judge(true).is_ok() {
+        let is_needed = !self.table.ingest.invalid.is_empty() && !proposal.options.skip_invalid;
+        if is_needed && !proposal.is_cut_short && self.table.ingest.judge(true).is_ok() {
             proposal.add(Certainty::Offer, Change::SkipInvalid, "leaves out the sessions with faults, and lists them");
         }
     }

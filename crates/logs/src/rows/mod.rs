@@ -31,7 +31,7 @@ pub(crate) use shard::{ShardRows, each_shard};
 pub(crate) use users::UserEvidence;
 pub(crate) use wanted::{Detail, Wanted};
 
-use crate::{Survey, hints};
+use crate::{LogEvidence, hints};
 use block::KeyEvidence;
 use reader::BatchReader;
 
@@ -57,7 +57,7 @@ pub(crate) struct Rows {
     pub shards: Vec<PackedShard>,
     pub dictionaries: Dictionaries<Texts>,
     pub origins: Origins,
-    pub survey: Survey,
+    pub survey: LogEvidence,
     keys: KeyEvidence,
 }
 
@@ -70,7 +70,7 @@ impl Rows {
         let readers = tables.scan(&wanted.requests(), watch, start, BatchReader::read)?;
 
         let mut shards = vec![PackedShard::default(); SHARDS];
-        let (mut origins, mut survey, mut keys) = (Origins::default(), Survey::default(), KeyEvidence::default());
+        let (mut origins, mut survey, mut keys) = (Origins::default(), LogEvidence::default(), KeyEvidence::default());
         let mut unknown_words = BTreeMap::<String, Place>::new();
         for reader in readers {
             keys.merge(reader.block.finish(&mut shards));

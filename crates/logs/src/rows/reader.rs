@@ -11,7 +11,7 @@ use super::cells::{Mapped, TextKind, read_cycle};
 use super::wanted::RowFilter;
 use super::{CycleNumber, Detail, Field, Key, Origins, Shared, TimeField, Wanted};
 use crate::action::Meaning;
-use crate::{Action, Role, Survey, speakers};
+use crate::{Action, LogEvidence, Role, speakers};
 
 const MOST_UNKNOWN_WORDS: usize = 100;
 
@@ -20,7 +20,7 @@ pub(super) struct BatchReader<'a> {
     shared: &'a Shared,
     pub block: Block,
     pub origins: Origins,
-    pub survey: Survey,
+    pub survey: LogEvidence,
     /// Action words with no meaning, each with the first place that has it.
     pub unknown_words: BTreeMap<String, Place>,
     time_reader: TimeReader,
@@ -47,7 +47,7 @@ impl<'a> BatchReader<'a> {
             shared,
             block: Block::new(false),
             origins: Origins::default(),
-            survey: Survey::default(),
+            survey: LogEvidence::default(),
             unknown_words: BTreeMap::new(),
             time_reader: TimeReader::new(wanted.options.time_format.as_deref()),
             meanings: Mapped::default(),

@@ -4,12 +4,12 @@ use critlab_tables::same_name;
 use critlab_tables::time::is_time;
 
 use super::FaultKind;
-use super::session::{Cycle, Row, Session};
+use super::session::{Cycle, Row, SessionInHand};
 use crate::action::Meaning;
 use crate::rows::{Detail, Field};
 use crate::{Action, Role};
 
-impl Session<'_> {
+impl SessionInHand<'_> {
     #[inline]
     pub fn check_strategy(&mut self) {
         let Some(slot) = self.strategy_slot else { return };

@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 use critlab_tables::{Result, Tables, Texts, Watch};
 
 pub(crate) use fault::{Fault, FaultKind, too_long};
-pub use summaries::Summaries;
+pub use summaries::SessionSummaries;
 pub(crate) use summaries::{AttributeTexts, HeldCycle, Part, RowCounts, Soundness, Summary};
 pub use timing::PAUSE_SECONDS;
 pub(crate) use timing::Timing;

@@ -4,11 +4,11 @@ use critlab_tables::time::{BAD_TIME, DAY_NANOS, NO_TIME, is_time};
 use critlab_tables::{Problem, Result};
 
 use super::FaultKind;
-use super::session::{Row, Session};
+use super::session::{Row, SessionInHand};
 use crate::rows::TimeField;
 use crate::{Action, MAX_CYCLES};
 
-impl Session<'_> {
+impl SessionInHand<'_> {
     #[inline]
     pub fn order(&mut self) -> Result<()> {
         if self.context.decisions.scale.is_time_of_day {

@@ -6,10 +6,10 @@ use std::hash::{BuildHasher, Hasher};
 use critlab_tables::time::is_time;
 use foldhash::quality::FixedState;
 
-use super::session::{Row, Session};
+use super::session::{Row, SessionInHand};
 use crate::Action;
 
-impl Session<'_> {
+impl SessionInHand<'_> {
     /// A hash of all that is known of a row's cells. Until the fingerprints are taken, that is only what was read.
     fn identity(&self, row: &Row) -> u64 {
         let mut hasher = FixedState::default().build_hasher();

@@ -34,7 +34,7 @@ pub(super) struct Cycle {
     pub critique: u32,
 }
 
-pub(super) struct Session<'a> {
+pub(super) struct SessionInHand<'a> {
     pub context: &'a Context<'a>,
     pub columns: &'a RowColumns,
     pub fingerprints: &'a Fingerprints,
@@ -54,7 +54,7 @@ pub(super) struct Session<'a> {
     pub lookalikes: Vec<Position>,
 }
 
-impl<'a> Session<'a> {
+impl<'a> SessionInHand<'a> {
     pub fn new(context: &'a Context, columns: &'a RowColumns, fingerprints: &'a Fingerprints) -> Self {
         Self {
             context,

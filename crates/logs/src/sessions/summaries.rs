@@ -12,7 +12,7 @@ use crate::layout::Layout;
 use crate::rows::Position;
 use crate::step::OfferUse;
 use crate::text_list::{Dictionary, TextList};
-use crate::{Action, Intake, Step};
+use crate::{Action, IngestReport, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Soundness {
@@ -164,8 +164,8 @@ pub(crate) struct AttributeTexts {
 
 /// The summaries of a log's sessions, or of some of its sessions. They can be sent to another machine and merged.
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
-pub struct Summaries {
-    pub(crate) intake: Intake,
+pub struct SessionSummaries {
+    pub(crate) ingest: IngestReport,
     pub(crate) layout: Layout,
     pub(crate) parts: Vec<Part>,
     /// Each part is one shard, in order, so no user is in two.
@@ -181,7 +181,7 @@ fn renumber(codes: &mut [u32], numbers: &[u32]) {
     }
 }
 
-impl Summaries {
+impl SessionSummaries {
     /// Adds other sessions of the same log.
     pub fn merge(&mut self, mut other: Self) {
         let (labels, items) = (self.labels.absorb(&other.labels), self.items.absorb(&other.items));
@@ -200,7 +200,7 @@ impl Summaries {
                 summary.last_item = items[summary.last_item as usize];
             }
         }
-        self.intake.merge(other.intake);
+        self.ingest.merge(other.ingest);
         self.parts.append(&mut other.parts);
         self.is_sharded = false;
     }

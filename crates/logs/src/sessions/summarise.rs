@@ -5,7 +5,7 @@ use critlab_tables::time::BAD_TIME;
 use critlab_tables::{Problem, Result, is_total};
 use foldhash::HashMap;
 
-use super::session::Session;
+use super::session::SessionInHand;
 use super::timing::Untimed;
 use super::{Context, FaultKind, HeldCycle, Part, Soundness, Summary, Timing, too_long};
 use crate::layout::Purpose;
@@ -16,7 +16,7 @@ use crate::{Action, MAX_CYCLES, Role, Step};
 pub(super) struct Summariser<'a> {
     context: &'a Context<'a>,
     shard: &'a ShardRows,
-    session: Session<'a>,
+    session: SessionInHand<'a>,
     part: Part,
     /// The attributes that any row of the shard has.
     filled_slots: Vec<usize>,
@@ -42,7 +42,7 @@ impl<'a> Summariser<'a> {
         Self {
             context,
             shard,
-            session: Session::new(context, &shard.columns, fingerprints),
+            session: SessionInHand::new(context, &shard.columns, fingerprints),
             part,
             filled_slots: (0..attributes).filter(is_filled).collect(),
             position_slot: context.layout.slot(Role::Position.name()).filter(is_filled),

@@ -2,7 +2,7 @@
 
 use critlab_tables::time::{DAY_NANOS, NO_TIME, SECOND_NANOS, StampKind, is_time};
 
-use super::session::Session;
+use super::session::SessionInHand;
 use crate::rows::TimeField;
 
 /// A gap between two cycles that is longer than this is a pause.
@@ -35,7 +35,7 @@ pub(super) enum Untimed {
     Undated,
 }
 
-impl Session<'_> {
+impl SessionInHand<'_> {
     #[inline]
     pub fn timing(&self) -> (Timing, Option<Untimed>) {
         let scale = &self.context.decisions.scale;

@@ -10,7 +10,7 @@ use super::order::{Ordered, order};
 use super::{SessionTable, column};
 use crate::sessions::{Part, Summary};
 use crate::text_list::TextList;
-use crate::{LogOptions, Summaries};
+use crate::{LogOptions, SessionSummaries};
 
 /// Where a part's sessions and users come among all.
 #[derive(Clone, Copy, Default)]
@@ -53,12 +53,12 @@ fn frame_of(part: &mut Part, ordered: &Ordered, offsets: Offsets, slots: &[usize
 }
 
 impl SessionTable {
-    pub(super) fn assemble(summaries: Summaries, options: &LogOptions) -> Result<Self> {
-        let Summaries { mut intake, layout, mut parts, is_sharded, attributes, labels, items } = summaries;
+    pub(super) fn assemble(summaries: SessionSummaries, options: &LogOptions) -> Result<Self> {
+        let SessionSummaries { mut ingest, layout, mut parts, is_sharded, attributes, labels, items } = summaries;
         let order_part = |part: &Part| {
             let user_of: Vec<u32> = part.summaries.iter().map(|session| session.user).collect();
             let start =
-                |entry: u32| if intake.dates_unsettled { 0 } else { part.summaries[entry as usize].timing.start };
+                |entry: u32| if ingest.dates_unsettled { 0 } else { part.summaries[entry as usize].timing.start };
             order(&part.users.0, &user_of, start, |entry| part.ids.get(entry))
         };
         let orders: Vec<Ordered> = parts.par_iter().map(order_part).collect();
@@ -72,8 +72,8 @@ impl SessionTable {
                 session: next.session + part.ids.len() as u32,
                 user: users.len() as u32,
             };
-            intake.rows.merge(&part.counts);
-            intake.has_longer_sessions |= part.has_longer_sessions;
+            ingest.rows.merge(&part.counts);
+            ingest.has_longer_sessions |= part.has_longer_sessions;
         }
         let slots: Vec<usize> =
             (0..attributes.len()).filter(|&slot| parts.iter().any(|part| !part.firsts[slot].is_empty())).collect();
@@ -83,12 +83,12 @@ impl SessionTable {
 
         let mut table = Self {
             frame: accumulate_dataframes_vertical_unchecked(frames),
-            has_cycles: intake.has_longer_sessions || !layout.may_be_session_table,
+            has_cycles: ingest.has_longer_sessions || !layout.may_be_session_table,
             has_accepts: false,
             options: options.clone(),
             labels: labels.0,
             items: items.0,
-            intake,
+            ingest,
             layout,
             parts,
             attributes,

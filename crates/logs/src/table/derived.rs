@@ -66,12 +66,12 @@ impl SessionTable {
     }
 
     fn require_calendar(&self, name: &str) -> Result<()> {
-        if !self.intake.has_calendar_times {
+        if !self.ingest.has_calendar_times {
             return Err(Problem::new(format!(
                 "the log has no column `{name}`, and no `time` with dates to take it from"
             ))
             .into());
-        } else if self.intake.dates_unsettled {
+        } else if self.ingest.dates_unsettled {
             let problem = Problem::new(format!(
                 "day and month cannot be told apart in the dates, so a session's {name} is not known"
             ));

@@ -78,7 +78,7 @@ impl SessionTable {
                     lengths[row] += 1;
                     gaps[row] += u32::from(gaps[row] > 0);
                     last_items[row] = 0;
-                    self.intake.added_endings += 1;
+                    self.ingest.added_endings += 1;
                 }
                 logged if logged != ending => {
                     let cause = format!("it ends with `{}`, but its ending is given as `{text}`", logged.word());

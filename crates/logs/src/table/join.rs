@@ -9,7 +9,7 @@ use polars_ops::prelude::{DataFrameJoinOps, JoinArgs, JoinType, MaintainOrderJoi
 use super::frame::{new_column, with_polars};
 use super::{Columns, JoinedTable, SessionTable, column};
 use crate::hints::shell_word;
-use crate::intake::JoinReport;
+use crate::ingest::JoinReport;
 use crate::{Identity, Role};
 
 /// The joined table's row, from 1, so that a session with none has 0.
@@ -101,11 +101,11 @@ impl SessionTable {
         }
 
         let (matched, unused) = match_rows(&keys, joined.rows.len())?;
-        if self.frame.height() > 0 && matched.iter().all(|&row| row == 0) && !self.intake.is_part_of_log {
+        if self.frame.height() > 0 && matched.iter().all(|&row| row == 0) && !self.ingest.is_part_of_log {
             return Err(self.nothing_matches(joined));
         }
         let report = self.join_report(joined, &keys, &matched, &unused);
-        self.intake.joins.push(report);
+        self.ingest.joins.push(report);
         for (slot, column) in wanted {
             self.fill_attribute(slot, joined, column, &matched);
         }

@@ -25,12 +25,12 @@ use crate::layout::Layout;
 use crate::pseudonyms::Pseudonyms;
 use crate::sessions::{AttributeTexts, Part};
 use crate::text_list::TextList;
-use crate::{Intake, LogOptions, Summaries};
+use crate::{IngestReport, LogOptions, SessionSummaries};
 
 /// Its rows are in the order of their users, then of their start. Neither depends on the order of the input, so that
 /// sums of floats do not either. Texts are held as numbers in dictionaries beside the frame.
 pub struct SessionTable {
-    pub intake: Intake,
+    pub ingest: IngestReport,
     pub(crate) frame: DataFrame,
     pub(crate) layout: Layout,
     pub(crate) options: LogOptions,
@@ -48,7 +48,7 @@ pub struct SessionTable {
 }
 
 impl SessionTable {
-    pub(crate) fn new(summaries: Summaries, joins: &[JoinedTable], options: &LogOptions) -> Result<Self> {
+    pub(crate) fn new(summaries: SessionSummaries, joins: &[JoinedTable], options: &LogOptions) -> Result<Self> {
         let mut table = Self::assemble(summaries, options)?;
         for joined in joins {
             table.join(joined)?;

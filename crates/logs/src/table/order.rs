@@ -109,7 +109,7 @@ impl SessionTable {
         let user_of: Vec<u32> =
             numbers.map(|(row, user)| users.intern(name_of(row).unwrap_or(self.users.get(user)).as_bytes())).collect();
         let (starts, ids): (_, Vec<&str>) = (self.frame.times(column::START), self.ids().collect());
-        let start = |row: u32| if self.intake.dates_unsettled { 0 } else { starts[row as usize] };
+        let start = |row: u32| if self.ingest.dates_unsettled { 0 } else { starts[row as usize] };
         let ordered = order(&users, &user_of, start, |row| ids[row as usize]);
         self.frame = with_polars(|| self.frame.take(&IdxCa::from_vec("".into(), ordered.sessions)))?;
         self.frame.set_codes(column::USER, ordered.user_numbers);

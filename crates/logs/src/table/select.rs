@@ -6,7 +6,7 @@ use critlab_tables::{Problem, Result, plain_id};
 
 use super::frame::with_polars;
 use super::{Columns, SessionTable, column};
-use crate::intake::{Choice, Chosen, Invalid, LeftOutUsers, OddSession};
+use crate::ingest::{Choice, Chosen, Invalid, LeftOutUsers, OddSession};
 use crate::sessions::{Fault, Soundness};
 use crate::{Action, Condition, IN_PROGRESS, Role, SIMULATED, yes_or_no};
 
@@ -73,7 +73,7 @@ impl SessionTable {
                 fails.into_iter().zip(is(Soundness::Unreadable)).map(|(fails, unknown)| fails && !unknown),
             );
         }
-        self.intake.is_simulated |= self.test_key(SIMULATED, |text| yes_or_no(text) == Some(true)).contains(&true);
+        self.ingest.is_simulated |= self.test_key(SIMULATED, |text| yes_or_no(text) == Some(true)).contains(&true);
         self.exclude_ids(&mut fates);
         self.note_conditions()?;
         self.exclude_users(&mut fates);
@@ -120,7 +120,7 @@ impl SessionTable {
                 });
             }
         }
-        self.intake.choices.extend(choices);
+        self.ingest.choices.extend(choices);
     }
 
     /// Whether any session has each condition's value, and whether a report may show that value.
@@ -149,7 +149,7 @@ impl SessionTable {
             let is_design = [Role::Strategy, Role::Phase, Role::Target].iter().any(|role| role.name() == key);
             let is_shared = is_design
                 || (!is_id && (is_by_size || users.len() >= SHARED_BY || yes_or_no(&condition.value).is_some()));
-            self.intake.choices.push(Choice { chosen, is_found: is_by_size || !users.is_empty(), is_shared });
+            self.ingest.choices.push(Choice { chosen, is_found: is_by_size || !users.is_empty(), is_shared });
         }
         Ok(())
     }
@@ -157,7 +157,7 @@ impl SessionTable {
     /// A user who meets several rules is counted under the first.
     fn exclude_users(&mut self, fates: &mut [Fate]) {
         let mut is_excluded = vec![false; self.users.len()];
-        for choice in self.intake.choices.clone() {
+        for choice in self.ingest.choices.clone() {
             let Chosen::Users(condition) = &choice.chosen else { continue };
             let (slot, is_id) = self.tested_by(condition);
             let users = self.frame.codes(column::USER);
@@ -176,7 +176,7 @@ impl SessionTable {
                 .filter(|(user, fate)| **fate == Fate::ExcludedWithUser && newly.contains(user))
                 .count();
             let reason = choice.describe(self.options.keep_ids);
-            self.intake.accounting.excluded_users.push(LeftOutUsers {
+            self.ingest.accounting.excluded_users.push(LeftOutUsers {
                 reason,
                 users: newly.len() as u64,
                 sessions: sessions as u64,
@@ -187,17 +187,17 @@ impl SessionTable {
     fn account_for(&mut self, fates: &[Fate]) {
         let (users, closings) = (self.frame.codes(column::USER), self.frame.codes(column::CLOSING));
         let has_users = self.users.iter().any(|name| !name.is_empty());
-        self.intake.has_users |= has_users;
+        self.ingest.has_users |= has_users;
         for ((&fate, user), closing) in fates.iter().zip(users).zip(closings) {
-            self.intake.accounting.count(fate);
-            self.intake.accepted += u64::from((fate == Fate::Kept) & (closing == Action::Accept as u32));
-            self.intake.unnamed_sessions += u64::from(fate == Fate::Kept && self.users.get(user).is_empty());
+            self.ingest.accounting.count(fate);
+            self.ingest.accepted += u64::from((fate == Fate::Kept) & (closing == Action::Accept as u32));
+            self.ingest.unnamed_sessions += u64::from(fate == Fate::Kept && self.users.get(user).is_empty());
         }
         if self.parts.iter().any(|part| !part.faults.is_empty() || !part.odd_times.is_empty()) {
             self.list_sessions_of_note(fates);
         }
         for fault in self.parts.iter().flat_map(|part| &part.stray_faults) {
-            self.intake.invalid.push(Invalid { faults: vec![fault.clone()], ..Invalid::default() });
+            self.ingest.invalid.push(Invalid { faults: vec![fault.clone()], ..Invalid::default() });
         }
     }
 
@@ -212,7 +212,7 @@ impl SessionTable {
             let session = || pseudonyms.identity(row as u32, part.ids.get(entry));
             if fate == Fate::Invalid {
                 let faults: Vec<Fault> = part.faults[&entry].clone();
-                self.intake.invalid.push(Invalid {
+                self.ingest.invalid.push(Invalid {
                     session: Some(session()),
                     user: self.users.get(users[row]).into(),
                     strategy: strategies
@@ -223,9 +223,9 @@ impl SessionTable {
                     faults,
                 });
             } else if let Some(place) = part.odd_times.get(&entry).filter(|_| fate == Fate::Kept) {
-                self.intake.odd_time_count += 1;
-                if self.intake.odd_times.len() < ODD_SESSIONS_LISTED {
-                    self.intake.odd_times.push(OddSession { session: session(), line: place.line.unwrap_or(0) });
+                self.ingest.odd_time_count += 1;
+                if self.ingest.odd_times.len() < ODD_SESSIONS_LISTED {
+                    self.ingest.odd_times.push(OddSession { session: session(), line: place.line.unwrap_or(0) });
                 }
             }
         }

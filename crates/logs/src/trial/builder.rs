@@ -7,7 +7,7 @@ use crate::layout::Purpose;
 use crate::rows::{Key, SHARDS, shard_of};
 use crate::sessions::{AttributeTexts, Part, Soundness, Summary, Timing};
 use crate::step::OfferUse;
-use crate::{Action, LogOptions, Role, SIMULATED, SessionTable, Step, Summaries, Trial};
+use crate::{Action, LogOptions, Role, SIMULATED, SessionSummaries, SessionTable, Step, Trial};
 
 #[derive(Clone, Copy, Debug)]
 pub struct PlayedCycle {
@@ -31,13 +31,13 @@ pub struct PlayedSession<'a> {
 }
 
 pub struct TrialBuilder {
-    summaries: Summaries,
+    summaries: SessionSummaries,
     options: LogOptions,
 }
 
 impl TrialBuilder {
     pub fn new(focus: &str) -> Result<Self> {
-        let mut summaries = Summaries { is_sharded: true, ..Summaries::default() };
+        let mut summaries = SessionSummaries { is_sharded: true, ..SessionSummaries::default() };
         for key in [Role::Strategy.name(), Role::Target.name(), SIMULATED] {
             summaries.layout.keep(key.into(), key.into(), Purpose::Shown);
             summaries.attributes.push(AttributeTexts { is_present: true, ..AttributeTexts::default() });
@@ -59,7 +59,7 @@ impl TrialBuilder {
     }
 
     pub fn add(&mut self, session: PlayedSession) {
-        let Summaries { parts, attributes, items, .. } = &mut self.summaries;
+        let SessionSummaries { parts, attributes, items, .. } = &mut self.summaries;
         let part = &mut parts[shard_of(Key { user: session.user.as_bytes(), id: session.id.as_bytes() })];
         for ((firsts, attribute), value) in
             part.firsts.iter_mut().zip(attributes).zip([session.strategy, session.target, "true"])

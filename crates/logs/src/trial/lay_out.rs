@@ -116,7 +116,7 @@ pub(super) fn lay_out(table: &SessionTable, names: Vec<String>, labels: &[Critiq
             unordered += set_ordinals(of_user, positions.as_deref());
             for session in of_user {
                 session.member = users;
-                let has_date = table.intake.has_calendar_times && is_time(session.start);
+                let has_date = table.ingest.has_calendar_times && is_time(session.start);
                 session.start = if has_date { session.start.div_euclid(1_000_000) } else { NO_TIME };
             }
             users += 1;
@@ -147,7 +147,7 @@ pub(super) fn lay_out(table: &SessionTable, names: Vec<String>, labels: &[Critiq
         group.usage = Usage::of_parts(stretches.iter().map(|stretch| &stretch.usage[position]), labels);
     });
     let unordered: usize = stretches.iter().map(|stretch| stretch.unordered).sum();
-    let is_timed = table.intake.times_order_sessions && unordered * 20 <= table.frame.height();
+    let is_timed = table.ingest.times_order_sessions && unordered * 20 <= table.frame.height();
     LaidOut {
         groups,
         users: stretches.iter().map(|stretch| stretch.users as usize).sum(),

@@ -19,14 +19,14 @@ pub use session::{Group, Population, Session};
 pub use usage::{OfferCount, TargetCount, Usage};
 
 use crate::table::{Columns, column};
-use crate::{CritiqueLabel, Intake, Log, LogOptions, Role, SessionTable, Step};
+use crate::{CritiqueLabel, IngestReport, Log, LogOptions, Role, SessionTable, Step};
 use focus::Focus;
 
 pub struct Trial {
     /// In the order of their names.
     pub groups: Vec<Group>,
     pub users: usize,
-    pub intake: Intake,
+    pub ingest: IngestReport,
     /// What [steps](Step::critique) refer to, in order. The first is empty, and none is a person's own words.
     pub critiques: Vec<CritiqueLabel>,
     /// The [words](Step::word) for feedback that is no critique. The first is `other`.
@@ -57,7 +57,7 @@ impl Trial {
 
     /// Refuses a log that has faults that may not be skipped.
     pub fn new(mut table: SessionTable) -> Result<Self> {
-        table.intake.judge(table.options.skip_invalid)?;
+        table.ingest.judge(table.options.skip_invalid)?;
         if !table.options.keep_ids {
             table.derive_ids(false);
         }
@@ -68,7 +68,7 @@ impl Trial {
         critiques.apply(&mut table.parts, &focus);
         let laid_out = lay_out::lay_out(&table, groups.names, &critiques.labels);
 
-        let has_actions = table.layout.has(Role::Action) || table.layout.has_critiques() || table.intake.log_files == 0;
+        let has_actions = table.layout.has(Role::Action) || table.layout.has_critiques() || table.ingest.log_files == 0;
         let has_counts_of_use = table.slot(Role::Used.name()).is_some();
         let mut decimals =
             table.attributes.iter().filter(|attribute| attribute.is_present).map(|attribute| attribute.decimal);
@@ -76,7 +76,7 @@ impl Trial {
         Ok(Self {
             groups: laid_out.groups,
             users: laid_out.users,
-            intake: Intake { focus: focus.name.clone(), ..table.intake.clone() },
+            ingest: IngestReport { focus: focus.name.clone(), ..table.ingest.clone() },
             critiques: critiques.labels,
             words: focus.other_words.clone(),
             has_cycles: table.has_cycles,

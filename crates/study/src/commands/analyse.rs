@@ -31,7 +31,7 @@ impl Study {
     pub(super) fn analyse_trial(&self, trial: Trial, watch: &Watch) -> Result<Results> {
         let options = self.analysis_options()?;
         let mut provenance = self.provenance(None)?;
-        provenance.add_log(&trial.intake, options.keep_ids);
+        provenance.add_log(&trial.ingest, options.keep_ids);
         self.results(trial, &options, provenance, watch)
     }
 

@@ -1,7 +1,7 @@
 use critlab_analysis::FORMAT;
 use critlab_experiments::replay::Resolved;
 use critlab_logs::check::{CatalogueCheck, Check};
-use critlab_logs::{Intake, LogOptions, Trial};
+use critlab_logs::{IngestReport, LogOptions, Trial};
 use critlab_recommender_core::Catalogue;
 use critlab_tables::Watch;
 
@@ -19,13 +19,13 @@ fn noted<T>(result: Result<T>, check: &mut Check) -> Result<Option<T>> {
     }
 }
 
-fn describe(intake: &Intake, check: &mut Check) -> Result<()> {
-    check.files = intake.files.clone();
-    check.roles = intake.roles.clone();
-    check.accounting = Some(intake.accounting.clone());
-    check.warnings.extend(intake.warnings(true).into_iter().filter(|warning| warning.code != "skipped-invalid"));
-    check.problems.extend(intake.faults());
-    Ok(intake.judge_shape()?)
+fn describe(ingest: &IngestReport, check: &mut Check) -> Result<()> {
+    check.files = ingest.files.clone();
+    check.roles = ingest.roles.clone();
+    check.accounting = Some(ingest.accounting.clone());
+    check.warnings.extend(ingest.warnings(true).into_iter().filter(|warning| warning.code != "skipped-invalid"));
+    check.problems.extend(ingest.faults());
+    Ok(ingest.judge_shape()?)
 }
 
 impl Study {
@@ -64,14 +64,14 @@ impl Study {
         check.passed_over.extend_from_slice(log.empty_files());
         let Some(catalogue) = catalogue else {
             let table = log.sessions(watch)?;
-            describe(&table.intake, check)?;
+            describe(&table.ingest, check)?;
             if check.problems.is_empty() {
                 Trial::new(table)?;
             }
             return Ok(());
         };
         let log = log.cycles(None, watch)?;
-        describe(&log.intake, check)?;
+        describe(&log.ingest, check)?;
         let resolved = Resolved::new(&log, catalogue, &self.settings.reading.syntax());
         check.problems.extend(resolved.mismatch().map_or_else(|| resolved.problems(), |problem| vec![problem]));
         Ok(())

@@ -17,10 +17,10 @@ impl Study {
         let log = self.open_log(self.plain_log_options()?, watch)?.cells(watch)?;
         let skip_invalid = self.settings.reading.skip_invalid;
         if log.sessions.is_empty() {
-            log.intake.judge(skip_invalid)?;
+            log.ingest.judge(skip_invalid)?;
         }
         // Training sessions alone are still a log to write.
-        log.intake.judge_faults(skip_invalid)?;
+        log.ingest.judge_faults(skip_invalid)?;
 
         let export = LogExport::new(&log, format.implies_point())?;
         watch.begin("Writing", 0);
@@ -36,7 +36,7 @@ impl Study {
         })?;
 
         let cycles: usize = log.sessions.iter().map(|session| log.cycles(session).len()).sum();
-        let warnings = log.intake.warnings(true).into_iter().filter(|warning| !UNTOLD_WARNINGS.contains(&warning.code));
+        let warnings = log.ingest.warnings(true).into_iter().filter(|warning| !UNTOLD_WARNINGS.contains(&warning.code));
         let written = format!("Wrote {} in {}.", counted(cycles, "cycle"), counted(log.sessions.len(), "session"));
         Ok(warnings.map(|warning| warning.to_string()).chain([written]).collect())
     }

@@ -5,7 +5,7 @@
 //! decided once. Answers are bytes, and the same rows always give the same ones, so a part can be retried.
 
 use critlab_experiments::replay::{FittedUsers, Fitting, Tallies};
-use critlab_logs::{Intake, Log, Role, Summaries, Survey, Trial};
+use critlab_logs::{IngestReport, Log, LogEvidence, Role, SessionSummaries, Trial};
 use critlab_tables::{Problem, Watch};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -22,7 +22,7 @@ pub enum Job {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Known {
     job: Job,
-    survey: Option<Survey>,
+    survey: Option<LogEvidence>,
     users: Option<FittedUsers>,
 }
 
@@ -30,7 +30,7 @@ struct Known {
 #[derive(Serialize, Deserialize)]
 struct Sampled {
     fitting: Fitting,
-    intake: Intake,
+    ingest: IngestReport,
     mismatch: Option<Problem>,
 }
 
@@ -77,7 +77,7 @@ impl Job {
 impl Sampled {
     fn merge(&mut self, other: Self) {
         self.fitting.merge(other.fitting);
-        self.intake.merge(other.intake);
+        self.ingest.merge(other.ingest);
         self.mismatch = self.mismatch.take().and(other.mismatch);
     }
 }
@@ -113,7 +113,7 @@ impl Study {
         self.with_replayer(&log, &catalogue, watch, |replayer| match users {
             None => {
                 let fitting = replayer.sample(watch)?;
-                Ok(encode(&Sampled { fitting, intake: log.intake.clone(), mismatch: replayer.log.mismatch() }))
+                Ok(encode(&Sampled { fitting, ingest: log.ingest.clone(), mismatch: replayer.log.mismatch() }))
             }
             Some(users) => Ok(encode(&replayer.tally(users, None, watch)?)),
         })
@@ -122,16 +122,16 @@ impl Study {
     pub fn merge(&self, known: &[u8], answers: &[&[u8]], watch: &Watch) -> Result<Stage> {
         let known: Known = decode(known)?;
         if known.survey.is_none() {
-            let survey = merged(answers, Survey::merge)?;
+            let survey = merged(answers, LogEvidence::merge)?;
             return Ok(Stage::Next(encode(&Known { survey: Some(survey), ..known })));
         }
         if known.job == Job::Analyse {
-            let table = self.open_for(known.job, watch)?.table_of(merged(answers, Summaries::merge)?)?;
+            let table = self.open_for(known.job, watch)?.table_of(merged(answers, SessionSummaries::merge)?)?;
             return Ok(Stage::Done(self.analyse_trial(Trial::new(table)?, watch)?.into()));
         }
         if known.users.is_none() {
             let sampled = merged(answers, Sampled::merge)?;
-            sampled.intake.judge(self.settings.reading.skip_invalid)?;
+            sampled.ingest.judge(self.settings.reading.skip_invalid)?;
             if let Some(problem) = sampled.mismatch {
                 return Err(problem.into());
             }

@@ -86,7 +86,7 @@ impl Study {
 
     pub(super) fn replay_results(&self, tallies: &Tallies, catalogue: &CatalogueReading) -> Result<Results> {
         let mut provenance = self.provenance(Some(catalogue))?;
-        provenance.add_log(&tallies.intake, self.settings.reading.keep_ids);
+        provenance.add_log(&tallies.ingest, self.settings.reading.keep_ids);
         let mut replay = tallies.results(self.settings.analysis.confidence()?, self.settings.reading.keep_ids);
         replay.warnings.extend(cautions(catalogue));
         Ok(self.results_of(Content::Replay(replay.into()), provenance))

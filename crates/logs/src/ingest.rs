@@ -9,7 +9,7 @@ use crate::layout::Layout;
 use crate::pseudonyms::Pseudonyms;
 use crate::sessions::{Fault, RowCounts};
 use crate::table::Fate;
-use crate::{Condition, Identity, LogOptions, Role, Survey};
+use crate::{Condition, Identity, LogEvidence, LogOptions, Role};
 
 /// The users that one rule of `--exclude-user-where` left out.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -165,7 +165,7 @@ impl Choice {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Intake {
+pub struct IngestReport {
     /// The log's files, of which there are `log_files`, and then the joined ones.
     pub files: Vec<Reading>,
     pub(crate) log_files: usize,
@@ -211,9 +211,9 @@ pub(crate) enum UnitlessTimes {
     Dates,
 }
 
-impl Intake {
+impl IngestReport {
     /// An account with no files or sessions in it yet.
-    pub(crate) fn of_log(layout: &Layout, options: &LogOptions, survey: &Survey, scale: TimeScale) -> Self {
+    pub(crate) fn of_log(layout: &Layout, options: &LogOptions, survey: &LogEvidence, scale: TimeScale) -> Self {
         let has_numbers = survey.times.has(StampKind::Whole) || survey.times.has(StampKind::Fraction);
         let unitless = if has_numbers { UnitlessTimes::Numbers } else { UnitlessTimes::Dates };
         Self {
