@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
+import critlab
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-
-import critlab
 
 LEVELS = ["none", "few", "many"]
 
