@@ -106,7 +106,7 @@ impl Font {
                 // Two shortened names can differ by a letter or so only because they are cut at different places.
                 let starts_alike = shared_start(names[index], names[*other]) + 2 >= start.len();
                 let last_word = end.rsplit(' ').next().unwrap_or(end);
-                names[*other] != names[index] && starts_alike && names[*other].ends_with(last_word)
+                names[*other] != names[index] && starts_alike && names[*other].trim_end().ends_with(last_word)
             };
             let shared = (0..names.len()).filter(is_twin).map(|twin| shared_start(names[index], names[twin])).min();
             let Some(shared) = shared else { return wrapped[index].clone() };
